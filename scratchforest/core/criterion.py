@@ -1,0 +1,5 @@
+"""What the grower needs to know about a split criterion."""
+
+
+class Criterion:
+    pass
