@@ -1,0 +1,86 @@
+"""What every picture shares: colours, markers, an axes to draw on, and users' text kept as text.
+
+Matplotlib is imported only when something is drawn, and its global settings are never changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.legend import Legend
+
+# Okabe and Ito's palette, which the colour-blind can tell apart. Markers and dashes repeat its
+# message for a page printed in grey; the three lengths differ so that no look comes round again soon.
+COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
+DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
+GREY, LIGHT_GREY = "#666666", "#DDDDDD"
+SIZE = (6.4, 4.0)  # inches: the width of a page's text
+
+
+def colour(position: int) -> str:
+    """The colour of the series or class at `position`."""
+    return COLOURS[position % len(COLOURS)]
+
+
+def marker(position: int) -> str:
+    """The marker of the series or class at `position`."""
+    return MARKERS[position % len(MARKERS)]
+
+
+def line_style(position: int) -> dict[str, Any]:
+    """Colour, marker and dashes of a series, for `ax.plot(x, y, **line_style(position))`."""
+    return {
+        "color": colour(position),
+        "marker": marker(position),
+        "linestyle": DASHES[position % len(DASHES)],
+    }
+
+
+def get_axes(ax: Axes | None = None, size: tuple[float, float] = SIZE) -> Axes:
+    """The user's `ax`, or else one on a new pyplot figure, which a notebook or `plt.show()` displays."""
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt
+
+    return plt.figure(figsize=size, layout="constrained").add_subplot()
+
+
+def offscreen_axes(size: tuple[float, float] = SIZE) -> Axes:
+    """An axes for a picture that is only saved. Pyplot never sees it, so no window opens and none is left."""
+    from matplotlib.figure import Figure
+
+    return Figure(figsize=size, layout="constrained").add_subplot()
+
+
+def literal(text: object) -> str:
+    r"""A user's name or label, made safe to draw: Matplotlib would typeset `$c$` as mathematics.
+
+    >>> print(literal("a_b & $c$"))
+    a_b & \$c\$
+    """
+    return str(text).replace("$", r"\$")
+
+
+def label_axes(ax: Axes, title: object = "", x: object = "", y: object = "", grid: bool = True) -> None:
+    """Give `ax` its title and axis labels, as plain text, with a light grid and no box."""
+    ax.set_title(literal(title), loc="left", fontsize="medium", fontweight="bold")
+    ax.set_xlabel(literal(x))
+    ax.set_ylabel(literal(y))
+    ax.spines[["top", "right"]].set_visible(False)
+    if grid:
+        ax.grid(color=LIGHT_GREY, linewidth=0.6)
+        ax.set_axisbelow(True)
+
+
+def add_legend(ax: Axes, handles: Sequence[Any], labels: Iterable[object], outside: bool = False) -> Legend:
+    """A legend of plain text, in the emptiest corner or `outside` on the right."""
+    place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)} if outside else {"loc": "best"}
+    # Matplotlib hides a label that starts with an underscore, so the words go in afterwards.
+    legend = ax.legend(handles, [" "] * len(handles), frameon=not outside, fontsize="small", **place)
+    for text, label in zip(legend.get_texts(), labels, strict=True):
+        text.set_text(literal(label))
+    return legend
