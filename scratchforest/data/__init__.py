@@ -1,0 +1,8 @@
+"""Data to learn from: the user's files, the bundled sets and made-up tables."""
+
+from scratchforest.data.bundled import catalogue, dataset_names, load_dataset
+from scratchforest.data.dataset import Dataset
+from scratchforest.data.generated import make_imbalanced
+from scratchforest.data.two_class import make_two_class
+
+__all__ = ["Dataset", "catalogue", "dataset_names", "load_dataset", "make_imbalanced", "make_two_class"]
