@@ -24,11 +24,11 @@ def test_fifty_series_all_look_different():
 
 
 def test_global_settings_are_left_alone():
-    before = matplotlib.rcParams.copy()
+    before = repr(matplotlib.rcParams)
     ax = style.offscreen_axes()
     style.label_axes(ax, "title")
     assert style.get_axes(ax) is ax
-    assert repr(matplotlib.rcParams) == repr(before)
+    assert repr(matplotlib.rcParams) == before
 
 
 def test_importing_the_package_does_not_import_matplotlib():
