@@ -20,7 +20,7 @@ _PUBLIC = {
     "ensemble": """AUCVote Forest HighestScore MajorityVote OOBAccuracyVote ProbabilityVote TunedThreshold
         balanced_rf cost_rf hf_rf hsrf load make_pipeline r_rf recommended rf save weighted_cost_rf""",
     "experiments": "compare reproduce sweep",
-    "worksheets": "audit explain",
+    "worksheets": "AuditError Quotient Step Worksheet audit explain",
     "report": "plot_tree",
 }
 _HOME = {name: package for package, names in _PUBLIC.items() for name in names.split()}

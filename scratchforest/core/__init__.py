@@ -4,6 +4,7 @@ from scratchforest.core.criterion import Criterion
 from scratchforest.core.equations import equation
 from scratchforest.core.errors import InputError, NotFittedError, ScratchforestWarning
 from scratchforest.core.estimator import Estimator, clone
+from scratchforest.core.step import Quotient, Step
 from scratchforest.core.table import Column, Table
 
 __all__ = [
@@ -12,7 +13,9 @@ __all__ = [
     "Estimator",
     "InputError",
     "NotFittedError",
+    "Quotient",
     "ScratchforestWarning",
+    "Step",
     "Table",
     "clone",
     "equation",

@@ -1,0 +1,178 @@
+"""What a worksheet is made of, and how each block looks with its answers or without them."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from scratchforest.core.step import Quotient
+from scratchforest.core.texttable import Cell, TextTable
+from scratchforest.worksheets.digits import column, exact, is_number, label
+from scratchforest.worksheets.substitute import MOST_TERMS
+from scratchforest.worksheets.working import MOST_LINES, Line, Working
+
+BLANK = "?"
+MOST_COLUMNS = 10
+
+
+class Heading(NamedTuple):
+    text: str
+
+
+class Note(NamedTuple):
+    text: str
+    is_answer: bool = False
+
+
+class Grid(NamedTuple):
+    """A table whose first `given` columns are data, and whose other columns are answers."""
+
+    header: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+    title: str
+    given: int
+    most: int
+
+    def shown(self, answers: bool) -> TextTable:
+        """The first rows and columns as text. A `Cell` keeps its own text."""
+        rows = [row[:MOST_COLUMNS] for row in self.rows[: self.most]]
+        header = [label(name) for name in self.header[:MOST_COLUMNS]]
+        columns = [[row[j] for row in rows] for j in range(len(header))]
+        align = "".join(
+            "r" if j and any(is_number(_value(one)) for one in cells) else "l"
+            for j, cells in enumerate(columns)
+        )
+        texts = [
+            column([cell.text or cell.value if isinstance(cell, Cell) else cell for cell in cells])
+            if answers or j < self.given
+            else [BLANK] * len(rows)
+            for j, cells in enumerate(columns)
+        ]
+        body = [list(row) for row in zip(*texts, strict=True)]
+        if len(self.rows) > len(rows):
+            body.append([f"and {len(self.rows) - len(rows):,} more", *[""] * (len(header) - 1)])
+        if len(self.header) > len(header):
+            header.append(f"and {len(self.header) - len(header):,} more")
+            body, align = [[*row, ""] for row in body], align + "l"
+        return TextTable(header, body, self.title, align=align)
+
+    def values(self) -> Iterator[tuple[str, Any]]:
+        """Each number among the answers, named by its column and by the first cell of its row."""
+        for row in self.rows:
+            for name, cell in zip(self.header[self.given :], row[self.given :], strict=True):
+                if is_number(_value(cell)):
+                    yield f"{label(name)} of {label(_value(row[0]))}", float(_value(cell))
+
+
+class Exercise(NamedTuple):
+    """A step as it is printed: its formula, then either the working or the numbers to start from."""
+
+    title: str
+    credit: str
+    symbol: str
+    formula: ast.expr
+    lines: list[Line]
+    remarks: list[str]
+
+
+Block = Heading | Note | Grid | Working
+Printed = Heading | Note | TextTable | Exercise
+
+
+class Entry(NamedTuple):
+    """A block, with the conditions under which it is printed."""
+
+    block: Block
+    headline: bool = False  # it stays when its worksheet becomes one stage of another
+    spoiler: bool = False  # its very presence gives an answer away
+    visible: bool = True
+
+
+def printed(entries: Sequence[Entry], answers: bool) -> Iterator[Printed]:
+    """The blocks as they go on the page. Stages and steps are numbered alike with and without answers."""
+    visible = [entry for entry in entries if entry.visible]
+    grids = [] if answers else [entry.block for entry in visible if isinstance(entry.block, Grid)]
+    secrets = [value for grid in grids for _, value in grid._replace(rows=grid.rows[: grid.most]).values()]
+    stage = step = 0
+    for block, _, spoiler, _ in visible:
+        if isinstance(block, Heading):
+            stage, step = stage + 1, 0
+            yield Heading(f"{stage}. {block.text}")
+        elif isinstance(block, Working):
+            step += 1
+            position = f"{stage}.{step}" if stage else f"{step}."
+            yield _worked(block, position) if answers else _question(block, position, secrets, spoiler)
+            secrets += [] if answers else block.result.ravel().tolist()
+        elif answers or not (spoiler or (isinstance(block, Note) and block.is_answer)):
+            yield block.shown(answers) if isinstance(block, Grid) else block
+
+
+def _bare(working: Working, title: str) -> Exercise:
+    credit = f"{working.tag.source}; {working.tag.status}"
+    return Exercise(title, credit, working.formula.symbol, working.formula.written, [], [])
+
+
+def _worked(working: Working, position: str) -> Exercise:
+    lines, remarks = working.lines(), []
+    if working.result.size > len(lines):
+        remarks.append(f"The other {working.result.size - len(lines):,} are found in the same way.")
+    if any(line.numbers is None and line.result != "missing" for line in lines):
+        remarks.append(
+            "Where no numbers are shown, the formula is undefined and a convention gives the result."
+        )
+    if working.step.stored is not None and (mismatch := working.against_stored().mismatch()):
+        remarks.append(f"MISMATCH. {mismatch}.")
+    return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
+
+
+def _question(working: Working, position: str, secrets: list[float], spoiler: bool) -> Exercise:
+    if spoiler:
+        return _bare(
+            working, f"{position} The formula for {working.step.equation.__name__.replace('_', ' ')}"
+        )
+    known = [
+        f"{name} = {_listed(working.arguments[name])}"
+        for name, value in working.arrays.items()
+        if name in working.step.given or not _is_secret(working.arguments[name], secrets)
+    ]
+    remarks = [f"Given: {'; '.join(known)}."] if known else []
+    if known and working.terms:
+        remarks.append(f"In the order: {_first(working.terms[:MOST_TERMS], len(working.terms))}.")
+    lines = [Line(entry, None, BLANK) for entry in working.entries[:MOST_LINES]]
+    return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
+
+
+def _is_secret(argument: Any, secrets: list[float]) -> bool:
+    """Whether an argument repeats an answer. A whole number may do so by chance, so all of those must."""
+    if isinstance(argument, Quotient) and _is_secret(argument.top, secrets):
+        return True
+    values = np.abs(np.asarray(argument, dtype=np.float64)).ravel()[: MOST_TERMS**2]
+    repeats = np.isclose(values[:, None], np.abs(secrets), rtol=1e-9, atol=0).any(axis=1)
+    return bool(repeats.all() or (repeats & (values != np.round(values))).any())
+
+
+def _listed(argument: Any) -> str:
+    """An argument's first numbers. A matrix is listed by column, since each column gives one result."""
+    parts = (
+        [argument.top, argument.bottom] if isinstance(argument, Quotient) else [np.asarray(argument, float)]
+    )
+    parts = [np.atleast_1d(part.squeeze()) for part in parts]
+    if parts[0].ndim > 1:
+        pieces = zip(*(part.T[:MOST_LINES] for part in parts), strict=True)
+        texts = [f"({_listed(Quotient(*piece) if len(piece) == 2 else piece[0])})" for piece in pieces]
+        return _first(texts, parts[0].shape[-1])
+    entries = zip(*(part[:MOST_TERMS] for part in parts), strict=True)
+    return _first(["/".join(map(_operand, entry)) for entry in entries], len(parts[0]))
+
+
+def _operand(value: float) -> str:
+    return exact(float(f"{value:.6g}") if abs(value) < 100 else round(value, 4))
+
+
+def _first(texts: Sequence[str], n_all: int) -> str:
+    return ", ".join(texts) + (f" and {n_all - len(texts):,} more" if n_all > len(texts) else "")
+
+
+def _value(cell: Any) -> Any:
+    return cell.value if isinstance(cell, Cell) else cell

@@ -1,0 +1,77 @@
+"""How many digits a worksheet prints."""
+
+import math
+from collections.abc import Sequence
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+ROUNDING_NOISE = 1e-12  # relative to the numbers that went in
+
+
+def number(value: float) -> str:
+    """A result: exact if that is short, otherwise three decimals or three significant digits.
+
+    >>> [number(value) for value in (14.0, 0.25, 0.940286, 20.128462, 0.048127, 1.23456e-7)]
+    ['14', '0.25', '0.940', '20.128', '0.0481', '1.23e-07']
+    """
+    if not math.isfinite(value) or _is_short(value):
+        return exact(value)
+    if 0.1 <= abs(value) < 1e15:
+        return f"{value:.3f}"
+    return f"{value:#.3g}"
+
+
+def exact(value: float) -> str:
+    """A datum, such as a threshold, with every digit that is not rounding noise.
+
+    >>> exact(0.1 + 0.2), exact(1700000000.5), exact(float("nan"))
+    ('0.3', '1700000000.5', 'missing')
+    """
+    return "missing" if math.isnan(value) else f"{value + 0.0:.15g}"
+
+
+def last_digit(value: float) -> float:
+    """One unit of the last digit of `number(value)`, had it been rounded."""
+    return (
+        10.0 ** (math.floor(math.log10(abs(value))) - 2)
+        if 0 < abs(value) < 0.1 or abs(value) >= 1e15
+        else 1e-3
+    )
+
+
+def column(cells: Sequence[Any]) -> list[str]:
+    """One column of a table as text. If any number needs rounding, all show as many decimals."""
+    sizes = [abs(float(cell)) for cell in cells if is_number(cell) and math.isfinite(cell)]
+    sizes = [size for size in sizes if size > ROUNDING_NOISE * min(1.0, max(sizes))]
+    aligned = not all(map(_is_short, sizes)) and 0.01 <= max(sizes) < 1e15
+
+    def text(cell: Any) -> str:
+        if not is_number(cell):
+            return label(cell)
+        value = float(cell) if not math.isfinite(cell) or abs(cell) in sizes else 0.0
+        return f"{round(value, 3) + 0.0:.3f}" if aligned and math.isfinite(value) else number(value)
+
+    return [text(cell) for cell in cells]
+
+
+def label(value: Any) -> str:
+    """A class, category or column name as text."""
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, float | np.floating):
+        return exact(float(value))
+    return "" if value is None else str(value)
+
+
+def is_number(cell: Any) -> bool:
+    """Whether a table cell is a number, as opposed to text or a truth value."""
+    return isinstance(cell, Real) and not isinstance(cell, bool)
+
+
+def _is_short(value: float) -> bool:
+    whole = abs(value) < 1e15 and value == round(value)
+    return whole or (
+        abs(value) < 1e15 and float(f"{value:.15g}") == round(value, 4 if abs(value) < 0.1 else 3)
+    )

@@ -1,0 +1,116 @@
+"""Write a formula's syntax tree in a notation, with only the brackets that it needs."""
+
+import ast
+from enum import IntEnum
+
+from scratchforest.worksheets.notation import BREAK, Notation
+
+SIGNS: dict[type, str] = {
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"},
+    **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
+}
+MOST_UNBROKEN = 9  # numbers and symbols under one root or over one fraction bar, where no line can break
+
+
+class Binding(IntEnum):
+    """How tightly an expression holds together."""
+
+    CHOICE = 0
+    SUM = 1
+    SIGNED = 2  # a leading minus, or a big sigma
+    PRODUCT = 3
+    POWER = 4
+    ATOM = 5
+
+
+def typeset(node: ast.expr, notation: Notation) -> list[str]:
+    """The expression in pieces, between which a line may break.
+
+    >>> "".join(typeset(ast.parse("(a*b) - (c - d)", mode="eval").body, Notation()))
+    'a * b - (c - d)'
+    """
+    return _write(node, notation, Binding.CHOICE).split(BREAK)
+
+
+def typeset_result(text: str, notation: Notation) -> str:
+    """A result that is already rounded, with its trailing zeros; or a word, such as "missing"."""
+    if not text[-1].isdigit():
+        return notation.text(text)
+    return notation.minus(notation.digits(text[1:])) if text.startswith("-") else notation.digits(text)
+
+
+def _write(node: ast.expr, notation: Notation, at_least: int) -> str:
+    text, binding = _unbracketed(node, notation)
+    if hasattr(node, "caption"):
+        text = notation.captioned(text if binding > Binding.SUM else notation.brackets(text), node.caption)
+        binding = max(binding, Binding.SIGNED)
+    return text if binding >= at_least else notation.brackets(text)
+
+
+def _unbracketed(node: ast.expr, notation: Notation) -> tuple[str, Binding]:
+    match node:
+        case ast.Constant(value=int() | float() as value):
+            text, binding = notation.number(abs(value)), Binding.ATOM
+            if notation.stacks and "e" in repr(abs(value)):
+                binding = Binding.PRODUCT
+            return (notation.minus(text), Binding.SIGNED) if value < 0 else (text, binding)
+        case ast.Name(id=name):
+            return notation.symbol(name), Binding.ATOM
+        case ast.UnaryOp(operand=operand):
+            at_least = Binding.SIGNED if isinstance(operand, ast.Call) else Binding.PRODUCT
+            return notation.minus(_write(operand, notation, at_least)), Binding.SIGNED
+        case ast.BinOp():
+            return _arithmetic(node, notation)
+        case ast.Compare(left, [op], [right]):
+            sides = [_write(side, notation, Binding.SUM) for side in (left, right)]
+            return notation.indicator(notation.sign(SIGNS[type(op)]).join(sides)), Binding.ATOM
+        case ast.IfExp(test, body, orelse):
+            yes, condition, no = (_write(part, notation, Binding.SUM) for part in (body, test, orelse))
+            return yes + notation.word("if") + condition + notation.word("else") + no, Binding.CHOICE
+    assert isinstance(node, ast.Call)
+    return _call(ast.unparse(node.func), [*node.args, *(one.value for one in node.keywords)], notation)
+
+
+def _arithmetic(node: ast.BinOp, notation: Notation) -> tuple[str, Binding]:
+    left, right = node.left, node.right
+    if isinstance(node.op, ast.Pow):
+        exponent = _write(right, notation, Binding.CHOICE if notation.stacks else Binding.ATOM)
+        return notation.power(_write(left, notation, Binding.ATOM), exponent), Binding.POWER
+    if isinstance(node.op, ast.Div) and notation.stacks and max(_size(left), _size(right)) <= MOST_UNBROKEN:
+        top, bottom = (_write(side, notation, Binding.CHOICE) for side in (left, right))
+        return notation.fraction(top, bottom), Binding.POWER
+    sign = notation.sign(SIGNS[type(node.op)])
+    if isinstance(node.op, ast.Add | ast.Sub):
+        at_least = Binding.SIGNED if isinstance(right, ast.Call) else Binding.PRODUCT
+        return _write(left, notation, Binding.SUM) + BREAK + sign + _write(
+            right, notation, at_least
+        ), Binding.SUM
+    if isinstance(node.op, ast.Div) and isinstance(left, ast.Constant) and isinstance(right, ast.Constant):
+        sign = sign.strip()  # 9/14 reads as one number
+    at_least = Binding.PRODUCT if isinstance(node.op, ast.Mult) and _is_ratio(right) else Binding.POWER
+    gap = BREAK if _size(node) > MOST_UNBROKEN else ""
+    return _write(left, notation, Binding.PRODUCT) + gap + sign + _write(
+        right, notation, at_least
+    ), Binding.PRODUCT
+
+
+def _call(name: str, inners: list[ast.expr], notation: Notation) -> tuple[str, Binding]:
+    if notation.stacks and name == "sum":
+        return notation.sigma() + _write(inners[0], notation, Binding.PRODUCT), Binding.SIGNED
+    listed = isinstance(inners[0], ast.List)
+    items = inners[0].elts if isinstance(inners[0], ast.List) else inners
+    text = (notation.comma() + BREAK).join(_write(item, notation, Binding.CHOICE) for item in items)
+    if name == "sqrt" and notation.stacks and _size(items[0]) > MOST_UNBROKEN:
+        half = notation.number(1) + notation.sign("/") + notation.number(2)
+        return notation.power(notation.brackets(text), half), Binding.POWER
+    return notation.call(name, f"[{text}]" if listed and not notation.stacks else text), Binding.ATOM
+
+
+def _is_ratio(node: ast.expr) -> bool:
+    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and _size(node) == 2
+
+
+def _size(node: ast.expr) -> int:
+    nodes = list(ast.walk(node))
+    leaves = sum(isinstance(one, ast.Constant | ast.Name) for one in nodes)
+    return leaves - sum(isinstance(one, ast.Call) for one in nodes)
