@@ -1,0 +1,44 @@
+"""The impurity of a whole branch, from its class weights `n`: (n_classes, ...) gives (...)."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from scratchforest.core.equations import equation
+from scratchforest.core.information import x_log_x
+
+
+@equation("I = x_log_x(sum(n)) - sum(x_log_x(n))", source="Quinlan, C4.5", status="standard")
+def information(n: np.ndarray) -> np.ndarray:
+    """Bits needed to name the class of every row in a branch: its weight times its entropy.
+
+    >>> print(information(np.array([2, 1, 1])))
+    6.0
+    """
+    total = np.sum(n, axis=0)
+    phi = x_log_x_up_to(total)
+    return phi(total) - np.sum(phi(n), axis=0)
+
+
+@equation("WG = sum(n) - sum(n ** 2) / sum(n)", source="Breiman et al., CART", status="standard")
+def gini_impurity(n: np.ndarray) -> np.ndarray:
+    """A branch's weight times its Gini index, 1 - sum(p ** 2).
+
+    >>> print(gini_impurity(np.array([3, 1])))
+    1.5
+    """
+    total = np.sum(n, axis=0)
+    return total - np.sum(n**2, axis=0) / np.where(total > 0, total, 1)
+
+
+def x_log_x_up_to(largest: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
+    """`x_log_x` for counts no greater than `largest`. Whole counts are looked up: it is three times as fast."""
+    if np.asarray(largest).dtype.kind == "i" and (bits := int(np.max(largest, initial=0)).bit_length()) < 23:
+        return _table(bits).take
+    return x_log_x
+
+
+@cache
+def _table(bits: int) -> np.ndarray:
+    return x_log_x(np.arange(1 << bits))

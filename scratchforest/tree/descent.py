@@ -1,0 +1,145 @@
+"""Send many rows down many trees at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scratchforest.core.equations import equation
+from scratchforest.core.table import Table
+from scratchforest.tree.frontier import join
+from scratchforest.tree.nodes import Nodes
+from scratchforest.tree.rules import branch_fraction
+
+STEPS = 3  # taken between two checks for rows that have arrived
+
+
+class Pieces(NamedTuple):
+    """Walkers, or fractions of them, and where each stands. A walker is one row in one tree."""
+
+    walker: np.ndarray
+    node: np.ndarray
+    share: np.ndarray
+
+    def take(self, chosen: np.ndarray) -> "Pieces":
+        return Pieces(self.walker[chosen], self.node[chosen], self.share[chosen])
+
+
+class Rows(NamedTuple):
+    """A table, readied for descent."""
+
+    cells: np.ndarray  # (n_rows * n_features,) row after row
+    n_features: int
+    nominal: np.ndarray  # (n_features,)
+    plain: bool  # every cell is a known number
+
+    @staticmethod
+    def of(X: Table) -> "Rows":
+        nominal = X.nominal
+        return Rows(X.values.ravel(), X.shape[1], nominal, not (nominal.any() or np.isnan(X.values).any()))
+
+
+@equation(
+    "p = (n + m * prior) / (sum(n) + m)", source="Cestnik's m-estimate; m = 0 is C4.5's leaf", status="standard"
+)
+def leaf_probability(n: np.ndarray, m: float, prior: np.ndarray) -> np.ndarray:
+    """A leaf's class shares, as if it held `m` more rows with the shares `prior`. `n` is (n_classes, ...)."""
+    return (n + m * prior) / (np.sum(n, axis=0) + m)
+
+
+def descend(nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Pieces]:
+    """Walk each of the (n_walkers,) `rows` down from its node in `starts`.
+
+    Returns the node at which each walker ends or first lacks a value, and where the pieces of the latter end.
+    """
+    offsets = rows * X.n_features
+    ends = _walk(nodes, X, offsets, starts)
+    pieces, landed = Pieces(ends[:0], ends[:0], np.zeros(0)), []
+    if not X.plain:
+        split = _lacks_value(nodes, X, offsets, ends).nonzero()[0]
+        pieces = Pieces(split, ends[split], np.ones(len(split)))
+    while pieces.walker.size:
+        pieces = _share_out(nodes, pieces)
+        pieces = pieces._replace(node=_walk(nodes, X, offsets[pieces.walker], pieces.node))
+        splits_again = _lacks_value(nodes, X, offsets[pieces.walker], pieces.node)
+        landed.append(pieces.take(~splits_again))
+        pieces = pieces.take(splits_again)
+    return ends, join([*landed, pieces])
+
+
+def posteriors(
+    nodes: Nodes, ends: np.ndarray, pieces: Pieces, smoothing: float = 0.0, prior: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The class probabilities of walkers that have descended, as a table and a place in it for each walker.
+
+    The table is (n_classes, n_places). Many walkers share a leaf, so work on the table is done only once for it.
+    """
+    prior = np.zeros((len(nodes.counts), 1)) if prior is None else prior[:, None]
+    low, high = ends.min(), ends.max() + 1
+    if high - low <= len(ends):
+        counts, places = nodes.counts[:, low:high], ends - low
+    else:
+        counts, places = nodes.counts.take(ends, axis=1), np.arange(len(ends))
+    table = leaf_probability(counts, smoothing, prior)
+    if pieces.walker.size:
+        is_split = np.bincount(pieces.walker) > 0
+        which, n_split = (is_split.cumsum() - 1)[pieces.walker], np.count_nonzero(is_split)
+        parts = leaf_probability(nodes.counts.take(pieces.node, axis=1), smoothing, prior) * pieces.share
+        places[is_split.nonzero()] = table.shape[1] + np.arange(n_split)
+        table = np.hstack([table, [np.bincount(which, part) for part in parts]])
+    return table, places
+
+
+def _walk(nodes: Nodes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """(n_walkers,) the node where each stops: a leaf, or a test that has no branch for its value."""
+    at = ends = starts.astype(np.intp)
+    moving = np.arange(len(at))
+    while True:
+        for _ in range(STEPS):
+            earlier, at = at, _step(nodes, X, offsets, at)
+        moved = at != earlier
+        n_moved = np.count_nonzero(moved)
+        if n_moved <= 0.7 * len(at):  # dropping those that have arrived costs about as much as a step
+            ends[moving] = at
+            if not n_moved:
+                return ends
+            kept = moved.nonzero()[0]
+            moving, at, offsets = moving.take(kept), at.take(kept), offsets.take(kept)
+
+
+def _step(nodes: Nodes, X: Rows, offsets: np.ndarray, at: np.ndarray) -> np.ndarray:
+    """One level down. At a leaf the comparison with NaN is false, and the first child is the leaf itself."""
+    features = nodes.feature.take(at, mode="wrap")
+    values = X.cells.take(offsets + features, mode="clip")
+    goes_right = values > nodes.threshold.take(at, mode="wrap")
+    below = np.add(nodes.first_child.take(at, mode="wrap"), goes_right, dtype=np.intp)
+    if X.plain:
+        return below
+    lacks = np.isnan(values)
+    by_category = (X.nominal.take(features) & (features >= 0) & ~lacks).nonzero()[0]
+    below[by_category] = _child_of_category(nodes, at[by_category], values[by_category].astype(np.intp))
+    return np.where(lacks, at, below)
+
+
+def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> np.ndarray:
+    """The child for each category, by binary search; or the node itself, if no training row had the category."""
+    low = nodes.first_child[at].astype(np.intp)
+    high = low + np.minimum(categories, nodes.n_children[at] - 1)  # right at once if no branch is absent
+    unsure = (nodes.branch[high] > categories).nonzero()[0]
+    while (unsure := unsure[low[unsure] < high[unsure]]).size:
+        middle = (low[unsure] + high[unsure]) // 2
+        too_low = nodes.branch[middle] < categories[unsure]
+        low[unsure[too_low]], high[unsure[~too_low]] = middle[too_low] + 1, middle[~too_low]
+    return np.where(nodes.branch[high] == categories, high, at)
+
+
+def _lacks_value(nodes: Nodes, X: Rows, offsets: np.ndarray, at: np.ndarray) -> np.ndarray:
+    features = nodes.feature[at]
+    return (features >= 0) & np.isnan(X.cells.take(offsets + features, mode="clip"))
+
+
+def _share_out(nodes: Nodes, pieces: Pieces) -> Pieces:
+    """Divide each piece among its node's children, in proportion to their training weight."""
+    widths, children = nodes.n_children[pieces.node], nodes.children(pieces.node)
+    weights = nodes.counts.take(children, axis=1).sum(axis=0)
+    fractions = branch_fraction(weights, np.add.reduceat(weights, widths.cumsum() - widths).repeat(widths))
+    return Pieces(pieces.walker.repeat(widths), children, pieces.share.repeat(widths) * fractions)

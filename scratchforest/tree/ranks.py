@@ -1,0 +1,65 @@
+"""Replace each value by its rank in its column, once, so that growing a tree sorts small integers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from scratchforest.core.segments import starts_of
+
+
+class Ranked(NamedTuple):
+    """A table as ranks. A category's rank is its position, and a missing value ranks above all others."""
+
+    ranks: np.ndarray  # (n_rows, n_features)
+    distinct: np.ndarray  # every column's distinct values, ascending, end to end
+    offsets: np.ndarray  # (n_features + 1,) where each column's values begin in `distinct`
+    n_categories: np.ndarray  # (n_features,) 0 for a numeric column
+    missing: int  # the rank of a missing value: all ones in binary
+    has_gaps: bool
+
+    def value(self, features: np.ndarray, ranks: np.ndarray) -> np.ndarray:
+        """The values that `ranks` stand for in `features`. That of a missing rank has no meaning."""
+        return self.distinct.take(self.offsets.take(features) + ranks, mode="clip")
+
+    def round_down(self, features: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
+        """The largest value of each feature that is not above its threshold."""
+        lowered = thresholds.copy()
+        for feature in np.unique(features):
+            values, mine = self.distinct[self.offsets[feature] : self.offsets[feature + 1]], features == feature
+            lowered[mine] = values[values.searchsorted(thresholds[mine], side="right") - 1]
+        return lowered
+
+
+def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
+    """Rank (n_rows, n_features) `values`, a block of columns at a time."""
+    ranks = np.empty(values.shape, dtype=np.uint32)
+    distinct, lengths = [], []
+    step = max(1, 2**17 // len(values))
+    for start in range(0, values.shape[1], step):
+        block = slice(start, start + step)
+        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, block].T)
+        ranks[:, block] = block_ranks.T
+        distinct.append(block_distinct)
+        lengths.append(block_lengths)
+    n_values = np.concatenate([*lengths, [0]])
+    missing = (1 << int(max(n_values.max(), n_categories.max())).bit_length()) - 1
+    nominal, gaps = n_categories > 0, np.isnan(values)
+    ranks[:, nominal] = np.nan_to_num(values[:, nominal])
+    ranks[gaps] = missing
+    if missing < 2**16:
+        ranks = ranks.astype(np.uint16)  # half the memory to fetch from
+    return Ranked(ranks, np.concatenate(distinct), starts_of(n_values), n_categories, missing, bool(gaps.any()))
+
+
+def _rank_columns(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """For (n_columns, n_rows) values: their ranks, the distinct values end to end, and how many each has."""
+    columns = np.fmin(columns, np.inf, order="C")  # NaN becomes infinity, which NumPy sorts far faster
+    order = columns.argsort(axis=1)
+    order += np.arange(0, columns.size, columns.shape[1])[:, None]
+    ascending = columns.take(order)
+    new = np.ones(columns.shape, dtype=bool)
+    new[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
+    seen = new.cumsum(axis=1, dtype=np.uint32)
+    ranks = np.empty(columns.size, dtype=np.uint32)
+    ranks[order] = seen - 1
+    return ranks.reshape(columns.shape), ascending[new], seen[:, -1].astype(np.intp)
