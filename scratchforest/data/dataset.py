@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import listing
-from scratchforest.core.labels import positive_position
+from scratchforest.core.labels import class_position, positive_position
 from scratchforest.core.table import Table
 
 
@@ -43,6 +43,15 @@ class Dataset:
         groups = None if self.groups is None else self.groups[rows]
         return replace(self, X=self.X[rows], y=self.y[rows], groups=groups)
 
+    def with_positive(self, label: Any) -> "Dataset":
+        """The same set with `label`, in any letter case, as its positive class. None changes nothing."""
+        if label is None:
+            return self
+        classes = np.unique(self.y)
+        if classes.dtype.kind != "U" and isinstance(label, str):
+            label = label.removeprefix("+")
+        return replace(self, positive=classes.tolist()[class_position(classes, label)])
+
     def summary(self) -> str:
         """A few lines that say what the set holds, followed by its notes."""
         columns = f"{self.name}: {counted(len(self.X), 'row')}; {self._kinds()}."
@@ -52,9 +61,11 @@ class Dataset:
 
     def _kinds(self) -> str:
         nominal = [column.name for column in self.X.columns if column.categories is not None]
-        text = f"{counted(self.X.shape[1], 'column')}, {self.X.shape[1] - len(nominal):,} numeric"
+        n_numeric = self.X.shape[1] - len(nominal)
+        kinds = [counted(n_numeric, "numeric column")] if n_numeric else []
         if nominal:
-            text += f" and {len(nominal):,} nominal ({listing(nominal, most=4)})"
+            kinds.append(f"{counted(len(nominal), 'nominal column')} ({listing(nominal, most=4)})")
+        text = " and ".join(kinds)
         gaps = int(np.isnan(self.X.values).sum())
         return f"{text}; {counted(gaps, 'missing value')}" if gaps else text
 

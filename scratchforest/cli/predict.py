@@ -1,0 +1,74 @@
+"""Label the rows of DATA with a saved model, and write CSV: the prediction, then each class's probability.
+
+Columns are matched by name, in any order. The target column may be there or not, and rows keep their order.
+"""
+
+import argparse
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+import scratchforest
+from scratchforest.cli.console import check_output, note
+from scratchforest.cli.options import add_file_options, add_format_option, load_rows
+from scratchforest.core.files import atomic_file
+from scratchforest.core.texttable import FORMATS, TextTable, csv_lines
+from scratchforest.data import NewRows
+from scratchforest.data.dataset import counted
+from scratchforest.data.reading.formats import files_read
+from scratchforest.data.reading.layout import distinct_names
+
+EXAMPLES = """
+scratchforest predict loans.npz applicants.csv
+scratchforest predict loans.npz applicants.csv --keep id,name --out decisions.csv
+"""
+ROWS_AT_ONCE = 50_000  # turned into text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a file written by scratchforest fit")
+    parser.add_argument("data", metavar="DATA", help="a file of rows, or a bundled set")
+    parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="copy these, as a,b")
+    parser.add_argument("--out", metavar="FILE", help="write here instead of to standard output")
+    add_format_option(parser, ("csv", *(name for name in FORMATS if name != "csv")))
+    add_file_options(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    if args.out is not None:
+        check_output(args.out, [args.model, *files_read(args.data)])
+    model = scratchforest.load(args.model)
+    rows = load_rows(args.data, model, args, args.keep)
+    pieces = _rendered(_columns(model, rows), args.format)
+    if args.out is None:
+        for piece in pieces:
+            print(piece, end="")
+        return
+    with atomic_file(args.out) as file:
+        file.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
+    note(f"Wrote {counted(len(rows.X), 'prediction')} to {args.out}.")
+
+
+def _columns(model: Any, rows: NewRows) -> dict[str, np.ndarray]:
+    """The (n_rows,) columns of the result by name. A kept column gives way if it has one of our names."""
+    ours = {"prediction": model.predict(rows.X)}
+    ours |= zip(
+        (f"p({label})" for label in model.classes_.tolist()), model.predict_proba(rows.X).T, strict=True
+    )
+    names = distinct_names([*ours, *rows.kept])[len(ours) :]
+    return {
+        name: np.array(cells, dtype=object) for name, cells in zip(names, rows.kept.values(), strict=True)
+    } | ours
+
+
+def _rendered(columns: dict[str, np.ndarray], format: str) -> Iterator[str]:
+    def rows(start: int, stop: int | None) -> list[tuple[Any, ...]]:
+        return list(zip(*(column[start:stop].tolist() for column in columns.values()), strict=True))
+
+    if format != "csv":
+        yield TextTable(list(columns), rows(0, None)).render(format) + "\n"
+        return
+    yield csv_lines([columns])
+    for start in range(0, len(columns["prediction"]), ROWS_AT_ONCE):
+        yield csv_lines(rows(start, start + ROWS_AT_ONCE))

@@ -1,0 +1,80 @@
+"""`Sheet`: a file's cells once they are read, and before their meaning is settled."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.errors import InputError
+from scratchforest.data.reading.layout import Layout
+
+
+@dataclass
+class Cells:
+    """One column. With `texts` None, `values` are numbers; otherwise they are positions in `texts`.
+
+    values, lines : (n_rows,). `lines` holds each row's line in the file.
+    """
+
+    name: str
+    values: np.ndarray
+    texts: list[str] | None
+    lines: np.ndarray
+    layout: Layout
+
+    def counts(self, most: int | None = None) -> dict[str, int]:
+        """How many rows hold each text. With `most`, about that many texts, evenly spread."""
+        texts = self.texts or []
+        counts = np.bincount(self.values.astype(np.intp))
+        present = np.flatnonzero(counts)
+        chosen = present[:: max(1, len(present) // most)] if most else present
+        return {
+            texts[code]: count for code, count in zip(chosen.tolist(), counts[chosen].tolist(), strict=True)
+        }
+
+    def mapped(self, meaning: dict[str, Any], default: Any = np.nan) -> np.ndarray:
+        """(n_rows,) the `meaning` of each row's text."""
+        return np.array([meaning.get(text, default) for text in self.texts or []])[
+            self.values.astype(np.intp)
+        ]
+
+    def fault(self, row: int, message: str) -> InputError:
+        """The error for one cell."""
+        return InputError(f'{self.layout.path}, line {self.lines[row]}, column "{self.name}": {message}')
+
+    def fault_at(self, texts: Sequence[str], message: str) -> InputError:
+        """The error for the first cell that holds one of `texts`. The `message` follows the text."""
+        row = int(np.argmax(self.mapped(dict.fromkeys(texts, True), False)))
+        return self.fault(row, f"{quoted((self.texts or [])[int(self.values[row])])} {message}")
+
+
+@dataclass
+class Sheet:
+    """All columns.
+
+    values : (n_rows, n_columns) numbers, or for a column in `texts`, positions among its texts.
+    lines : (n_rows,) each row's line in the file.
+    """
+
+    layout: Layout
+    values: np.ndarray
+    texts: dict[int, list[str]]
+    lines: np.ndarray
+
+    def cells(self, j: int) -> Cells:
+        return Cells(self.layout.names[j], self.values[:, j], self.texts.get(j), self.lines, self.layout)
+
+    def leave_out(self, unwanted: np.ndarray, what: str) -> None:
+        """Remove the rows marked in (n_rows,) `unwanted`, with a note that they are `what`."""
+        lines = self.lines[unwanted]
+        if len(lines):
+            where = f"1 row {what} (line" if len(lines) == 1 else f"{len(lines):,} rows {what} (from line"
+            self.layout.notes.append(f"Left out {where} {lines[0]}).")
+            self.values, self.lines = self.values[~unwanted], self.lines[~unwanted]
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A cell in quotes for a message, cut short if it is long."""
+    text = " ".join(text.split())
+    return f'"{text}"' if len(text) <= most else f'"{text[:most]}..."'
