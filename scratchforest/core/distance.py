@@ -50,13 +50,16 @@ def squared_distance(diff: np.ndarray, d: int, m: np.ndarray | int) -> np.ndarra
     return _add_in_order(diff**2) * d / m
 
 
-def differences(a: np.ndarray, b: np.ndarray, n_categories: np.ndarray) -> np.ndarray:
-    """(n_columns, ...) each column's difference between rows `a` and `b`; NaN if either is missing."""
+def differences(a: np.ndarray, b: np.ndarray, n_categories: np.ndarray, unit: float = 1.0) -> np.ndarray:
+    """(n_columns, ...) each column's difference between rows `a` and `b`; NaN if either is missing.
+
+    Different categories are one `unit` apart. Whoever has multiplied the numbers by a factor passes it.
+    """
     diff = numeric_difference(a, b)
     nominal = n_categories > 0
     if nominal.any():
         unknown = np.isnan(diff[nominal])
-        diff[nominal] = np.where(unknown, np.nan, nominal_difference(a[nominal], b[nominal]))
+        diff[nominal] = np.where(unknown, np.nan, unit * nominal_difference(a[nominal], b[nominal]))
     return diff
 
 
@@ -78,13 +81,15 @@ def manhattan(a: np.ndarray, b: np.ndarray, n_categories: np.ndarray) -> np.ndar
     return manhattan_distance(relief_differences(a, b, n_categories))
 
 
-def squared_euclidean(a: np.ndarray, b: np.ndarray, n_categories: np.ndarray) -> np.ndarray:
+def squared_euclidean(
+    a: np.ndarray, b: np.ndarray, n_categories: np.ndarray, unit: float = 1.0
+) -> np.ndarray:
     """(...) the samplers' squared distance. Rows with no known column in common are infinitely far apart.
 
     >>> print(squared_euclidean(np.array([1, 0, np.nan]), np.array([4, 2, 5]), np.array([0, 3, 0])))
     15.0
     """
-    diff = differences(a, b, n_categories)
+    diff = differences(a, b, n_categories, unit)
     unknown, d = np.isnan(diff), len(diff)
     if not unknown.any():
         return squared_distance(diff, d, d)

@@ -1,0 +1,14 @@
+"""The exact nearest-neighbour search that serves every sampler and ReliefF.
+
+It gives what sorting all the distances of `core.distance` would give, without computing most of them:
+
+    duplicates.py   identical rows ask once, and only the first few of them can be an answer
+    kdtree.py       regions that are too far from a query are never looked at
+    estimates.py    within a region, distances are estimated quickly, each with a bound on its error
+    shortlist.py    rows that may be among the nearest are kept; exact distances decide every close call
+    search.py       puts these together
+"""
+
+from scratchforest.core.neighbours.search import nearest_neighbours
+
+__all__ = ["nearest_neighbours"]
