@@ -42,7 +42,8 @@ def read_layout(lines: Lines) -> Layout:
 
 def _read_header(lines: Lines) -> tuple[list[tuple[str, Declared]], dict[str, list[str]]]:
     """Each attribute's name and kind, and the names that KEEL lists as "input" and "output"."""
-    attributes, roles = [], {}
+    attributes: list[tuple[str, Declared]] = []
+    roles = {}
     for line in lines:
         keyword, rest = _parted(_without_comment(line))
         keyword = keyword.lower()
@@ -53,7 +54,7 @@ def _read_header(lines: Lines) -> tuple[list[tuple[str, Declared]], dict[str, li
             roles[keyword.strip("@s")] = _values(rest) if rest else []
         elif keyword == "@data" and attributes:
             return attributes, roles
-        elif keyword not in ("", "@relation") and (attributes or keyword.startswith("@")):
+        elif keyword[:1] not in ("", "#") and keyword != "@relation" and (attributes or keyword[0] == "@"):
             raise lines.fault(f"expected @attribute or @data, but found {quoted(line)}.")
     raise InputError(f"{lines.path} starts like an ARFF file, but has no @data line.")
 

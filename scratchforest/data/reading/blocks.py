@@ -52,10 +52,11 @@ def _text_columns(layout: Layout, swap: bool) -> set[int]:
     """The columns that the declarations or the first rows show to be more than plain numbers."""
     if layout.decimal == "," and not swap:
         return set(range(len(layout.names)))
-    found = layout.spare | {j for j, declared in layout.declared.items() if declared.kind != "numeric"}
+    found = {j for j, declared in layout.declared.items() if declared.kind != "numeric"}
     for j, cells in enumerate(zip(*layout.sample, strict=True)):
         spelled = (swapped_marks(cell) if swap else cell for cell in set(cells))
-        if not all(PLAIN_NUMBER.fullmatch(cell.strip()) or is_missing(cell) for cell in spelled):
+        plain = all(PLAIN_NUMBER.fullmatch(cell.strip()) or is_missing(cell) for cell in spelled)
+        if not plain or not "".join(cells).strip():  # a column that stays blank must be told from "?"
             found.add(j)
     return found
 

@@ -41,19 +41,12 @@ def _numbers_by_text(cells: Cells, advice: str) -> dict[str, float]:
     if texts and all(map(is_date, texts)):
         return _days(cells, texts)
     found = _under_best_mark(cells, texts)
-    strays = [text for text in texts if text not in found]
-    if strays:
+    if strays := [text for text in texts if text not in found]:
         n_numbers = sum(counts[text] for text in found)
         others = f", though {n_numbers:,} other values are" if n_numbers > 1 else ""
-        first_row = (
-            cells.layout.sample
-            and not cells.layout.named
-            and (cells.texts or [])[int(cells.values[0])] in strays
-        )
-        raise cells.fault_at(
-            strays,
-            f"is not a number{others}.\n{'If that line is a header, pass --header.' if first_row else advice}",
-        )
+        if not cells.layout.named and cells.text(0) in strays:
+            advice = f"If that line is a header, pass --header. {advice}"
+        raise cells.fault_at(strays, f"is not a number{others}.\n{advice}")
     _check_units(cells, texts)
     if words := sorted({tidy(text) for text in gaps if not is_missing(text)}):
         cells.layout.notes.append(f'In column "{cells.name}", {listing(words)} counts as missing.')
@@ -118,7 +111,7 @@ def categories(cells: Cells) -> tuple[str, ...]:
 
 
 def positions(cells: Cells, known: Sequence[Any]) -> tuple[np.ndarray, list[str]]:
-    """(n_rows,) each cell's position among the `known` categories or NaN, and the texts that are none of them."""
+    """(n_rows,) each cell's position among the `known` categories or NaN, and the texts that are new."""
     exact = {category: position for position, category in enumerate(known)}
     loose = {key(category): position for category, position in exact.items()}
     by_value = {parse_number(text): position for text, position in loose.items()}

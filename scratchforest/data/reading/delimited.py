@@ -5,16 +5,17 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import accumulate
+from typing import Any
 
 from scratchforest.core.errors import InputError
+from scratchforest.data.dataset import counted
 from scratchforest.data.reading.header import Record, find_top
 from scratchforest.data.reading.layout import Hints, Layout, Simple, distinct_names
 from scratchforest.data.reading.lines import Lines
 from scratchforest.data.reading.spelling import is_number, key, parse_number
 
 SEPARATORS = ("\t", ";", ",", "|", " ")  # the earlier wins a tie; " " stands for any white space
-SAMPLE_LINES, SAMPLE_CHARACTERS = 300, 50_000
+FEWEST_ROWS, SAMPLE_ROWS, SAMPLE_CHARACTERS = 12, 300, 50_000
 
 
 def read_layout(lines: Lines, hints: Hints) -> Layout:
@@ -24,26 +25,23 @@ def read_layout(lines: Lines, hints: Hints) -> Layout:
     records = list(_records(top_lines, separator))
     if not records:
         raise InputError(f"{lines.path} is empty.")
-    top = find_top(records, _usual_width(records)[0], separator == " ", hints, lines)
-    width = len(top.names)
-    sample = [cells for line, cells in records if line > top.n_lines and len(cells) == width]
-    spare = {j for j in range(width) if not top.names[j] and not any(row[j].strip() for row in sample)}
-    needed = max(set(range(width)) - spare, default=0) + 1
+    width, _ = _usual_width(records)
+    top = find_top(records, width, separator == " ", hints, lines)
     lines.skip(top.n_lines)
-    layout = Layout(
-        lines.path,
-        distinct_names(top.names),
-        partial(_next_row, separator=separator, needed=needed, width=width),
-        Simple(
-            None if separator == " " else separator,
-            '"',
-            ("#",) * (separator == " ") + (f'{separator} "', '  "'),
-        ),
-        sample,
-        named=any(top.names),
-        spare=spare if sample else set(),
-        notes=top.notes,
-    )
+    sample = [
+        row.cells
+        for row in records
+        if row.first > top.n_lines and len(row.cells) == width and row.cells[0] != "#"
+    ]
+    spare = {
+        j for j in range(width) if sample and not top.names[j] and not any(row[j].strip() for row in sample)
+    }
+    needed = max(set(range(width)) - spare, default=0) + 1
+    next_row = partial(_next_row, separator=separator, needed=needed, width=width)
+    # NumPy's parser sees a quote only at the very start of a cell.
+    simple = Simple(None, '"', ("#",)) if separator == " " else Simple(separator, '"', (' "',))
+    layout = Layout(lines.path, distinct_names(top.names), next_row, simple, sample, any(top.names))
+    layout.spare, layout.notes = spare, top.notes
     layout.decimal, layout.sure = _decimal_mark(sample, separator, hints)
     return layout
 
@@ -54,14 +52,14 @@ def find_separator(lines: list[str], hints: Hints) -> str:
     def merit(separator: str) -> float:
         records = list(_records(lines, separator))
         width, share = _usual_width(records)
-        cells = [cell for _, row in records[-8:] for cell in row[:50]]
+        cells = [cell for record in records[-8:] for cell in record.cells[:50]]
         return share * (0.1 + sum(map(_is_whole, cells)) / len(cells)) if width > 1 and share > 0.3 else 0
 
     text = "".join(lines)
     merits = {separator: merit(separator) for separator in SEPARATORS if separator in text}
     if "\t" in text:
         merits[" "] = merit(" ")
-    one_column = len(hints.names) == 1 and key(lines[0]) in hints.names
+    one_column = len(hints.names) == 1 and any(key(line) in hints.names for line in lines[:1])
     return max(merits, key=merits.__getitem__) if any(merits.values()) and not one_column else "\t"
 
 
@@ -71,17 +69,13 @@ def _is_whole(cell: str) -> bool:
 
 
 def _sample(lines: Lines) -> list[str]:
-    block = lines.peek(at_least=12)
-    while len(block) < 100 * SAMPLE_LINES and sum(not _is_aside(line) for line in block[:12_000]) < 12:
-        block, before = lines.peek(at_least=len(block) + 1), len(block)
-        if len(block) == before:
-            break
-    # Blank lines and comments do not count, however many stand above the table.
-    rows = accumulate(not _is_aside(line) for line in block)
-    sizes = accumulate(len(line) * (not _is_aside(line)) for line in block)
-    for n_lines, (n_rows, size) in enumerate(zip(rows, sizes, strict=True)):
-        if n_rows > SAMPLE_LINES or (n_rows > 12 and size > SAMPLE_CHARACTERS):
+    """The first lines, as many as settle the layout. Blank lines and comments do not count."""
+    block, n_rows, size = lines.peek(at_least=FEWEST_ROWS), 0, 0
+    for n_lines, line in enumerate(block):
+        if n_rows >= SAMPLE_ROWS or (n_rows >= FEWEST_ROWS and size > SAMPLE_CHARACTERS):
             return block[:n_lines]
+        if not _is_aside(line):
+            n_rows, size = n_rows + 1, size + len(line)
     return block
 
 
@@ -91,57 +85,61 @@ def _is_aside(line: str) -> bool:
 
 
 def _usual_width(records: list[Record]) -> tuple[int, float]:
-    """The commonest number of cells in a row (the largest, if several are), and the share that has it."""
-    rows = [cells for _, cells in records if not cells[0].startswith(("#", "```"))]
-    widths = Counter(map(len, rows or [cells for _, cells in records]))
+    """The commonest number of cells in a row, and the share of the rows that have it."""
+    rows = [record for record in records if not record.cells[0].startswith(("#", "```"))] or records
+    widths = Counter(len(row.cells) for row in rows)
     # Lines of one cell are titles, unless there is nothing else.
     width = max(widths, key=lambda n_cells: (n_cells > 1, widths[n_cells], n_cells), default=0)
-    return width, widths[width] / max(1, widths.total())
+    return width, widths[width] / max(1, len(rows))
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
+def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
+    """A `csv.reader` of these lines."""
     spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
-    return csv.reader(
-        (line + "\n" for line in spaced), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+    ended = (line + "\n" for line in spaced)
+    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _records(lines: list[str], separator: str) -> Iterator[Record]:
     """The rows that are not blank, up to the first that cannot be split."""
-    reader, start = _split(lines, separator), 1
+    reader, first = _split(lines, separator), 1
     try:
         for cells in reader:
             if "".join(cells).strip():
-                yield Record(start, cells)
-            start = getattr(reader, "line_num") + 1  # noqa: B009
+                yield Record(first, reader.line_num, cells)
+            first = reader.line_num + 1
     except csv.Error:
-        yield Record(start, [lines[start - 1]])
+        yield Record(first, first, [lines[first - 1]])
 
 
 def _next_row(lines: Lines, separator: str, needed: int, width: int) -> list[str] | None:
-    line, start = next(lines), lines.number
+    """One row of `width` cells. Only the first `needed` must be there: the others are spare."""
+    line, first = next(lines), lines.number
+    if (
+        line.startswith("#")
+        and _is_aside(line + " ")
+        and (separator == " " or line.count(separator) != width - 1)
+    ):
+        return None
     if '"' in line:
         cells = _quoted_row(line, lines, separator, width)
     else:
         cells = line.split(None if separator == " " else separator)
     if not (cells and cells[0].strip()) and not "".join(cells).strip():
         return None
-    if len(cells) == width and not (separator == " " and cells[0] == "#"):
+    if len(cells) == width:
         return cells
-    if _is_aside(line) or line.startswith("#") and len(cells) == 1:
+    if _is_aside(line):
         return None
     if len(cells) >= needed and not "".join(cells[width:]).strip():
         return (cells + [""] * width)[:width]
     advice = (
-        "Fill it up, or delete it."
+        "Complete or delete it."
         if len(cells) < width
-        else "Put quotes around a value that holds the separator."
+        else "Put quotes around a value with a separator in it."
     )
     raise lines.fault(
-        f"the row has {len(cells):,} of the {width:,} cells that the others have. {advice}"
-        if len(cells) < width
-        else f"the row has {len(cells):,} cells, where the others have {width:,}. {advice}",
-        start,
+        f"the row has {counted(len(cells), 'cell')}, where others have {width:,}. {advice}", first
     )
 
 

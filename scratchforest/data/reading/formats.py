@@ -82,15 +82,12 @@ def _leave_out_repeated_headers(sheet: Sheet) -> None:
 
 
 def _leave_out_totals(sheet: Sheet) -> None:
-    """A last row that starts with a word such as "Total", which no other row has in that place."""
+    """Last rows that start with a word such as "Total", which no other row has in that place."""
     while len(sheet.lines) > 2:
-        for j in sheet.layout.used:
-            column = sheet.values[:, j]
-            word = key(sheet.texts[j][int(column[-1])]) if j in sheet.texts else key(column[-1])
-            if word not in ("", "nan"):
-                break
-        else:
+        columns = map(sheet.cells, sheet.layout.used)
+        first = next((cells for cells in columns if cells.text(-1).strip()), None)
+        if first is None or not re.fullmatch(TOTALS, key(first.text(-1))):
             return
-        if not re.fullmatch(TOTALS, word) or (column[:-1] == column[-1]).any():
+        if (first.values[:-1] == first.values[-1]).any():
             return
-        sheet.leave_out(np.arange(len(column)) == len(column) - 1, "of totals")
+        sheet.leave_out(sheet.lines == sheet.lines[-1], "of totals")

@@ -13,15 +13,20 @@ UNUSED = {
     "identifier": "an identifier",
     "row number": "a row number or an ID (--numeric keeps it)",
     "date": "dates or times (--numeric keeps ISO dates, as days)",
+    "empty": "empty in every row",
     "ignored": "not an input, as the file declares",
 }
 MOST_TEXTS = 2_000  # judged in one column; converting it looks at them all
 FEW_LEVELS = 10
-ID_NAME = r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_]|^(unnamed: \d+|index|idx|row[\W_]?(number|no)?|no\.?|nr\.?|#)$)|[a-z]I[dD]$"
+ID_NAME = (
+    r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$"
+    r"|(?i:^(unnamed: \d+|index|idx|row[\W_]?(number|no)?|no\.?|nr\.?|#)$)"
+)
+MEASURE = r"[-<>~]? ?0 ?[^\d_-]{0,8}"  # the shape of "12 kg" or "<0.5"
 
 
 def judge(cells: Cells, declared: Declared | None) -> str:
-    """ "numeric", "nominal", or one of `UNUSED`. A numeric column may still prove to hold stray text."""
+    """The kind: "numeric", "nominal" or one of `UNUSED`. A numeric column may yet prove to hold a stray."""
     if declared is not None and declared.kind in ("numeric", "date", "ignored"):
         return declared.kind
     if cells.texts is None:
@@ -30,6 +35,8 @@ def judge(cells: Cells, declared: Declared | None) -> str:
     n_known = sum(counts.values())
     if declared is not None and declared.kind == "nominal":
         return "identifier" if len(counts) == n_known == len(cells.values) >= 20 else "nominal"
+    if declared is None and not counts and not "".join(cells.counts()).strip():
+        return "empty"
     if sum(count for text, count in counts.items() if is_date(text)) > 0.7 * n_known:
         return "date"
     if declared is None and _holds_numbers(cells, counts):
@@ -41,34 +48,35 @@ def _holds_numbers(cells: Cells, counts: dict[str, int]) -> bool:
     """Whether the column is meant to be numeric, so that any word in it is a slip."""
     numbers = {text: count for text, count in counts.items() if is_number(text)}
     words = {text: n for text, n in counts.items() if text not in numbers and not is_missing_number(text)}
-    n_numbers, n_words = sum(numbers.values()), sum(words.values())
     if not words:
         return bool(numbers) or not counts
-    # What is left of the words without their digits: one shape for "12 kg" and "7 kg", many for codes.
+    if named_like_id(cells.name) and len(counts) > FEW_LEVELS:
+        return False
+    # With each number in it written as 0, "12 kg" and "7 kg" have one shape. Ticket codes have many.
     shapes = {re.sub(r"\d[\d.,]*", "0", key(text)) for text in words}
-    if (
-        len(words) > FEW_LEVELS
-        and len(shapes) <= 2
-        and all(re.fullmatch(r"[-<>~]? ?0 ?[^\d_-]{0,8}", one) for one in shapes)
-        and not named_like_id(cells.name)
-    ):
+    if len(words) > FEW_LEVELS and len(shapes) <= 2 and all(re.fullmatch(MEASURE, one) for one in shapes):
         return True
+    n_numbers, n_words = sum(numbers.values()), sum(words.values())
     if n_numbers < n_words and len(numbers) <= max(FEW_LEVELS, len(words)):
         return False
-    levels = len(counts) <= FEW_LEVELS and min(words.values()) >= max(3, (n_numbers + n_words) / 20)
-    codes = (
-        len(shapes) >= 5 and n_words >= n_numbers / 5 and all(text.strip().isdecimal() for text in numbers)
-    )
-    if levels:
+    if len(counts) <= FEW_LEVELS and min(words.values()) >= max(3, (n_numbers + n_words) / 20):  # 1, 2, 3+
         cells.layout.notes.append(f'Column "{cells.name}" mixes numbers and words, and is taken as nominal.')
-    return not (levels or codes or named_like_id(cells.name))
+        return False
+    whole = all(text.strip().isdecimal() for text in numbers)
+    return not (whole and len(shapes) >= 5 and n_words >= n_numbers / 5)
 
 
 def _is_identifier(cells: Cells, n_distinct: int, n_known: int) -> bool:
-    if n_distinct == n_known:
-        return n_known >= 5 and n_known >= min(20, len(cells.values) / 2) or named_like_id(cells.name)
-    nearly = n_distinct >= (0.5 if named_like_id(cells.name) else 0.9) * n_known
-    return (nearly and n_known >= 20) or key(cells.name) == "id"
+    """Whether a column of text differs in every row, or in a long file nearly so."""
+    if n_distinct == n_known and n_known >= max(5, min(20, len(cells.values) / 2)):
+        return True
+    return _id_by_name(cells.name, n_distinct, n_known) or (n_known >= 20 and n_distinct >= 0.9 * n_known)
+
+
+def _id_by_name(name: str, n_distinct: int, n_known: int) -> bool:
+    """A shop_id with a dozen values describes a row. One that seldom repeats only names it."""
+    seldom_repeats = n_distinct == n_known or (n_known >= 20 and n_distinct >= n_known / 2)
+    return key(name) == "id" or (named_like_id(name) and seldom_repeats)
 
 
 def named_like_id(name: str) -> bool:
@@ -80,28 +88,22 @@ def named_like_id(name: str) -> bool:
 
 
 def judge_numbers(name: str, values: np.ndarray, declared: bool, first: bool) -> str:
-    """ "numeric", "row number" or "date", for (n_rows,) `values`.
+    """Whether (n_rows,) `values` are "numeric", or after all a "row number" or a "date".
 
     A file is often sorted by class, and then its row number predicts perfectly and means nothing.
     """
-    by_name, start = named_like_id(name), values[:200][~np.isnan(values[:200])]
+    start = values[:200][~np.isnan(values[:200])]  # enough to clear nearly every column at once
     dated = not declared and re.search(r"(^|[\W_])date($|[\W_])", name, re.IGNORECASE)
     if dated and len(start) and start.min() > 15_000 and start.max() < 60_000:
         return "date"  # a spreadsheet's count of days since 1900
-    if (start != np.round(start)).any() or not (by_name or len(np.unique(start)) == len(start)):
+    if (start % 1).any() or (len(set(start.tolist())) < len(start) and not named_like_id(name)):
         return "numeric"
     known = values[~np.isnan(values)]
-    if len(known) < 2 or (known != np.round(known)).any() or np.abs(known).max() > 1e30:
+    if len(known) < 2 or (known % 1).any() or np.abs(known).max() > 1e30:
         return "numeric"
     n_distinct = len(np.unique(known))
-    if by_name and (
-        n_distinct >= max(3, 0.5 * len(known))
-        and (n_distinct == len(known) or len(known) >= 20)
-        or key(name) == "id"
-        and not declared
-    ):
-        return "row number"
-    return "row number" if n_distinct == len(known) and _counts_rows(known, declared, first) else "numeric"
+    by_values = n_distinct == len(known) and _counts_rows(known, declared, first)
+    return "row number" if by_values or _id_by_name(name, n_distinct, len(known)) else "numeric"
 
 
 def _counts_rows(known: np.ndarray, declared: bool, first: bool) -> bool:

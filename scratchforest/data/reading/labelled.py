@@ -93,7 +93,7 @@ def _roles(layout: Layout, target: Any, groups: Any, nominal: Any, numeric: Any,
 
 
 def take_labels(sheet: Sheet, target: int) -> tuple[np.ndarray, tuple[str, ...] | None]:
-    """(n_rows,) the labels, and the declared classes if there are any. Rows without a label leave the sheet."""
+    """(n_rows,) the labels, and the declared classes if any. Rows without a label leave the sheet."""
     cells, declared = sheet.cells(target), sheet.layout.declared.get(target)
     class_order = declared.categories if declared and declared.kind == "nominal" else None
     if class_order is None:

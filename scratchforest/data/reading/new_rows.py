@@ -3,7 +3,6 @@
 Nothing is judged again here. A postcode that was nominal in training stays nominal, however few rows come.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from scratchforest.data.dataset import Dataset
 from scratchforest.data.reading import convert
 from scratchforest.data.reading.formats import FilePath, read_sheet
 from scratchforest.data.reading.labelled import take_labels
-from scratchforest.data.reading.layout import Hints, Layout
+from scratchforest.data.reading.layout import Hints, Layout, default_name
 from scratchforest.data.reading.sheet import Sheet
 from scratchforest.data.reading.spelling import is_missing, key
 
@@ -96,25 +95,24 @@ def find_columns(layout: Layout, expected: Expected) -> list[int]:
 
 
 def _by_order(layout: Layout, expected: Expected) -> list[int]:
-    used, n_columns = layout.used, len(expected.columns)
-    if len(used) == n_columns:
+    used, names = layout.used, [column.name for column in expected.columns]
+    if len(used) == len(names):
         return used
     # Training on a file without a header named each column by its place, which shows what was left out.
-    numbered = [re.fullmatch(r"column([1-9]\d{0,8})", column.name) for column in expected.columns]
-    places = [int(found[1]) - 1 for found in numbered if found]
-    if (
-        len(places) == n_columns
-        and set(places) <= set(used)
-        and len(layout.names) - len(layout.spare) <= max(places) + 2
-    ):
-        return places
-    if len(used) == n_columns + 1:
+    by_place = {default_name(j): j for j in used}
+    if all(name in by_place for name in names):
+        places = [by_place[name] for name in names]
+        left_out = [j for j in used if j not in places]
+        # Either the labels are here too, or they stood last. Any other lack would have moved the columns.
+        if max(places) >= used[-1] or any(_holds_classes(layout, j, expected.classes) for j in left_out):
+            return places
+    elif len(used) == len(names) + 1:
         ends = [j for j in (used[-1], used[0]) if _holds_classes(layout, j, expected.classes)]
         if len(ends) == 1 or (ends and not expected.named):
             return [j for j in used if j != ends[0]]
     raise InputError(
-        f"{layout.path} has {len(used):,} columns, and the model needs {n_columns:,}: "
-        f"{listing(column.name for column in expected.columns)}. Give it these names as a header, or just these columns."
+        f"{layout.path} has {len(used):,} columns, and the model needs {len(names):,}: {listing(names)}. "
+        "Give the file these names as a header, or only these columns."
     )
 
 

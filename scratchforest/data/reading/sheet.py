@@ -8,6 +8,7 @@ import numpy as np
 
 from scratchforest.core.errors import InputError
 from scratchforest.data.reading.layout import Layout
+from scratchforest.data.reading.spelling import spell
 
 
 @dataclass
@@ -22,6 +23,11 @@ class Cells:
     texts: list[str] | None
     lines: np.ndarray
     layout: Layout
+
+    def text(self, row: int) -> str:
+        """One cell as the file spells it."""
+        value = float(self.values[row])
+        return spell(value) if self.texts is None else self.texts[int(value)]
 
     def counts(self, most: int | None = None) -> dict[str, int]:
         """How many rows hold each text. With `most`, about that many texts, evenly spread."""
@@ -46,7 +52,7 @@ class Cells:
     def fault_at(self, texts: Sequence[str], message: str) -> InputError:
         """The error for the first cell that holds one of `texts`. The `message` follows the text."""
         row = int(np.argmax(self.mapped(dict.fromkeys(texts, True), False)))
-        return self.fault(row, f"{quoted((self.texts or [])[int(self.values[row])])} {message}")
+        return self.fault(row, f"{quoted(self.text(row))} {message}")
 
 
 @dataclass
