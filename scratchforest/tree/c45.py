@@ -92,7 +92,9 @@ class C45Tree(Classifier):
             self.nodes_ = Pruner(table, labels, weights, confidence, raising).prune(self.nodes_)
         inner = self.nodes_.feature >= 0
         decrease = impurity_decrease(self.nodes_, rules.criterion)[inner]
-        self.feature_importances_ = shares_of(np.bincount(self.nodes_.feature[inner], decrease, table.shape[1]))
+        self.feature_importances_ = shares_of(
+            np.bincount(self.nodes_.feature[inner], decrease, table.shape[1])
+        )
         return self
 
     def rules(self) -> Rules:
@@ -118,8 +120,7 @@ class C45Tree(Classifier):
         table = self._match_columns(X)
         ready, blocks = Rows.of(table), []
         for rows in np.split(np.arange(len(table)), range(ROWS_AT_ONCE, len(table), ROWS_AT_ONCE)):
-            shares, places = posteriors(self.nodes_, *descend(self.nodes_, ready, rows, np.zeros_like(rows)))
-            blocks.append(shares.T[places])
+            blocks.append(posteriors(self.nodes_, *descend(self.nodes_, ready, rows, np.zeros_like(rows))).T)
         return np.concatenate(blocks)
 
     def predict(self, X: Any) -> np.ndarray:

@@ -24,6 +24,9 @@ class Pieces(NamedTuple):
         return Pieces(self.walker[chosen], self.node[chosen], self.share[chosen])
 
 
+NO_PIECES = Pieces(np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp), np.zeros(0))
+
+
 class Rows(NamedTuple):
     """A table, readied for descent."""
 
@@ -39,7 +42,9 @@ class Rows(NamedTuple):
 
 
 @equation(
-    "p = (n + m * prior) / (sum(n) + m)", source="Cestnik's m-estimate; m = 0 is C4.5's leaf", status="standard"
+    "p = (n + m * prior) / (sum(n) + m)",
+    source="Cestnik's m-estimate; m = 0 is C4.5's leaf",
+    status="standard",
 )
 def leaf_probability(n: np.ndarray, m: float, prior: np.ndarray) -> np.ndarray:
     """A leaf's class shares, as if it held `m` more rows with the shares `prior`. `n` is (n_classes, ...)."""
@@ -53,7 +58,7 @@ def descend(nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tupl
     """
     offsets = rows * X.n_features
     ends = _walk(nodes, X, offsets, starts)
-    pieces, landed = Pieces(ends[:0], ends[:0], np.zeros(0)), []
+    pieces, landed = NO_PIECES, []
     if not X.plain:
         split = _lacks_value(nodes, X, offsets, ends).nonzero()[0]
         pieces = Pieces(split, ends[split], np.ones(len(split)))
@@ -68,25 +73,15 @@ def descend(nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tupl
 
 def posteriors(
     nodes: Nodes, ends: np.ndarray, pieces: Pieces, smoothing: float = 0.0, prior: np.ndarray | None = None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The class probabilities of walkers that have descended, as a table and a place in it for each walker.
-
-    The table is (n_classes, n_places). Many walkers share a leaf, so work on the table is done only once for it.
-    """
+) -> np.ndarray:
+    """(n_classes, n_walkers) the class probabilities of walkers that have descended."""
     prior = np.zeros((len(nodes.counts), 1)) if prior is None else prior[:, None]
-    low, high = ends.min(), ends.max() + 1
-    if high - low <= len(ends):
-        counts, places = nodes.counts[:, low:high], ends - low
-    else:
-        counts, places = nodes.counts.take(ends, axis=1), np.arange(len(ends))
-    table = leaf_probability(counts, smoothing, prior)
+    shares = leaf_probability(nodes.counts.take(ends, axis=1), smoothing, prior)
     if pieces.walker.size:
-        is_split = np.bincount(pieces.walker) > 0
-        which, n_split = (is_split.cumsum() - 1)[pieces.walker], np.count_nonzero(is_split)
         parts = leaf_probability(nodes.counts.take(pieces.node, axis=1), smoothing, prior) * pieces.share
-        places[is_split.nonzero()] = table.shape[1] + np.arange(n_split)
-        table = np.hstack([table, [np.bincount(which, part) for part in parts]])
-    return table, places
+        shares[:, pieces.walker] = 0
+        shares += [np.bincount(pieces.walker, part, len(ends)) for part in parts]
+    return shares
 
 
 def _walk(nodes: Nodes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np.ndarray:

@@ -20,7 +20,9 @@ class Entries(NamedTuple):
     def take(self, chosen: Any) -> "Entries":
         """The entries at some positions, or in a slice."""
         rows, labels, weights, sizes = self
-        return Entries(rows[chosen], labels[chosen], weights[chosen], None if sizes is None else sizes[chosen])
+        return Entries(
+            rows[chosen], labels[chosen], weights[chosen], None if sizes is None else sizes[chosen]
+        )
 
     def scaled(self, fractions: np.ndarray) -> "Entries":
         """These entries, each cut down to a fraction of itself."""

@@ -17,6 +17,8 @@ from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import Rules
 from scratchforest.tree.search import BLOCK, Tests, search
 
+LEAST_CHUNK = 2**13  # entries; with fewer, NumPy spends its time being called
+
 Draw = Callable[[int, np.random.Generator], np.ndarray]  # n_nodes -> (n_nodes, n_tried) features
 
 
@@ -69,7 +71,7 @@ class Grower:
         n_tried = len(self._draw(1))
         while len(front.ids):
             opened = []
-            for chunk in front.chunks(max(BLOCK // n_tried, 2**13)):
+            for chunk in front.chunks(max(BLOCK // n_tried, LEAST_CHUNK)):
                 tests = self._find_tests(chunk)
                 children, still_open = partition(chunk, tests, self.table, self.rules, depth, n_nodes)
                 n_children = np.bincount(children.parent, minlength=len(chunk.ids))
@@ -81,14 +83,20 @@ class Grower:
             front, depth = join(opened), depth + 1
         return self._assemble(join(born), splits, len(bags))
 
-    def _roots(self, bags: list[tuple[np.ndarray, np.ndarray]], labels: np.ndarray, n_classes: int) -> Frontier:
+    def _roots(
+        self, bags: list[tuple[np.ndarray, np.ndarray]], labels: np.ndarray, n_classes: int
+    ) -> Frontier:
         rows, weights = (np.concatenate(part) for part in zip(*bags, strict=True))
         trees, lengths = np.arange(len(bags)), np.array([len(bag_rows) for bag_rows, _ in bags])
         labels = labels.astype(np.min_scalar_type(n_classes)).take(rows)
         counts = np.bincount((trees * n_classes).repeat(lengths) + labels, weights, len(bags) * n_classes)
         counts = counts.reshape(-1, n_classes).T
-        whole = not self.table.has_gaps and weights.max() < 256 and (weights.astype(np.uint8) == weights).all()
-        weights, counts = (weights.astype(np.uint8), counts.astype(np.intp)) if whole else (weights * 1.0, counts)
+        whole = (
+            not self.table.has_gaps and weights.max() < 256 and (weights.astype(np.uint8) == weights).all()
+        )
+        weights, counts = (
+            (weights.astype(np.uint8), counts.astype(np.intp)) if whole else (weights * 1.0, counts)
+        )
         sizes = weights if self.rules.c45 else np.ones(len(rows)) if self.table.has_gaps else None
         return Frontier(trees, trees, counts, lengths, Entries(rows, labels, weights, sizes))
 

@@ -25,5 +25,7 @@ def impurity_decrease(nodes: Nodes, criterion: Criterion) -> np.ndarray:
         factors = criterion.class_weights(counts)
         factors = factors * (counts.sum(axis=0) / (counts * factors).sum(axis=0))
         counts, below = counts * factors, below * factors.repeat(widths, axis=1)
-    decrease[inner] = criterion.impurity(counts) - np.add.reduceat(criterion.impurity(below), widths.cumsum() - widths)
+    decrease[inner] = criterion.impurity(counts) - np.add.reduceat(
+        criterion.impurity(below), widths.cumsum() - widths
+    )
     return np.maximum(decrease, 0)

@@ -70,7 +70,11 @@ class Nodes(NamedTuple):
         place = np.append(0, firsts[self.parents()[1:]] + self.branch[1:])
         branch = np.append(0, ranges(0 * widths, widths))
         full = leaves(np.zeros((len(self.counts), len(branch))), branch, self.roots)
-        full.feature[place], full.threshold[place], full.n_children[place] = self.feature, self.threshold, widths
+        full.feature[place], full.threshold[place], full.n_children[place] = (
+            self.feature,
+            self.threshold,
+            widths,
+        )
         full.first_child[place], full.counts[:, place] = np.where(widths > 0, firsts, place), self.counts
         return full
 
@@ -89,7 +93,9 @@ def leaves(counts: np.ndarray, branch: np.ndarray, roots: np.ndarray) -> Nodes:
     """A table of nodes with (n_classes, n_nodes) `counts` that are all leaves, for the caller to link up."""
     feature, n_children = (np.full(len(branch), fill, dtype=np.int32) for fill in (-1, 0))
     threshold, first_child = np.full(len(branch), np.nan), np.arange(len(branch), dtype=np.int32)
-    return Nodes(roots, feature, threshold, first_child, n_children, branch.astype(np.int32), counts.astype(float))
+    return Nodes(
+        roots, feature, threshold, first_child, n_children, branch.astype(np.int32), counts.astype(float)
+    )
 
 
 def stack(tables: Sequence[Nodes]) -> Nodes:

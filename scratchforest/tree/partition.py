@@ -41,7 +41,9 @@ def partition(
     opened = is_open.nonzero()[0]
     order, lengths = _group(slots, opened, len(parent))
     ids = first_id - 1 + is_child.cumsum()[opened]
-    frontier = Frontier(ids, front.trees[parent[opened]], counts.take(opened, axis=1), lengths, entries.take(order))
+    frontier = Frontier(
+        ids, front.trees[parent[opened]], counts.take(opened, axis=1), lengths, entries.take(order)
+    )
     born = is_child.nonzero()[0]
     return Children(parent[born], branch[born], counts.take(born, axis=1)), frontier
 
@@ -52,7 +54,9 @@ def _find_slots(front: Frontier, tests: Tests, table: Ranked) -> tuple[np.ndarra
     If the table has gaps, each node has one more slot, with branch -1, for the entries that lack its feature.
     """
     features, lengths = np.maximum(tests.feature, 0), front.lengths
-    ranks = table.ranks.take(features.repeat(lengths) + front.entries.rows * table.ranks.shape[1], mode="wrap")
+    ranks = table.ranks.take(
+        features.repeat(lengths) + front.entries.rows * table.ranks.shape[1], mode="wrap"
+    )
     branches = ranks > tests.rank.astype(ranks.dtype).repeat(lengths)
     n_categories = table.n_categories[features]
     if n_categories.any():

@@ -58,7 +58,13 @@ class Tree(NamedTuple):
         for node, parent, depth in self.walk():
             ending = f": {self.outcome(node)}" if is_leaf[node] else ""
             lines.append(f"{'|   ' * (depth - 1)}{self.asks(parent)} {self.answer(node, parent)}{ending}")
-        lines += ["", f"Number of Leaves  : \t{is_leaf.sum()}", "", f"Size of the tree : \t{len(is_leaf)}", ""]
+        lines += [
+            "",
+            f"Number of Leaves  : \t{is_leaf.sum()}",
+            "",
+            f"Size of the tree : \t{len(is_leaf)}",
+            "",
+        ]
         return "\n".join(lines)
 
     def to_rules(self) -> str:
@@ -84,11 +90,15 @@ class Tree(NamedTuple):
     def _threshold(self, value: float) -> str:
         if abs(value) >= 1e15 or (0 < abs(value) < 1e-4 and not self.j48_digits):
             return repr(value)
-        return f"{Decimal(value).quantize(Decimal('1e-6'), ROUND_HALF_UP).normalize():f}"
+        return f"{Decimal(value + 0.0).quantize(Decimal('1e-6'), ROUND_HALF_UP).normalize():f}"
 
 
 def readable(
-    nodes: Nodes, columns: tuple[Column, ...], label_of: Callable[[np.ndarray], np.ndarray], classes: np.ndarray, title: str
+    nodes: Nodes,
+    columns: tuple[Column, ...],
+    label_of: Callable[[np.ndarray], np.ndarray],
+    classes: np.ndarray,
+    title: str,
 ) -> Tree:
     """A one-tree node table as a `Tree`. `label_of` turns (n_classes, n_nodes) counts into classes."""
     full = nodes.with_every_branch(np.array([len(column.categories or ()) for column in columns]))

@@ -56,7 +56,9 @@ class Pruner:
         self.parents = np.append(tree.n_nodes, tree.parents()[1:])
         self.unsettled = np.append(tree.feature >= 0, False)  # the extra place stands for the root's parent
         self.estimate = estimated_errors(tree.counts, self.confidence)  # of the leaves below a settled node
-        placed = self._pour(Placed(np.arange(len(self.X)), self.weights, np.zeros(len(self.X), dtype=np.intp)))
+        placed = self._pour(
+            Placed(np.arange(len(self.X)), self.weights, np.zeros(len(self.X), dtype=np.intp))
+        )
         while self.unsettled[0]:
             ready = self.unsettled.copy()
             ready[self.parents[self.unsettled[:-1]]] = False
@@ -104,7 +106,9 @@ class Pruner:
         owners = touched
         while not (found := origin[owners] > 0).all():
             owners = np.where(found, owners, self.parents[owners])
-        return self.estimate[heaviest] * stay + np.bincount(owners, after - earlier, self.tree.n_nodes)[heaviest]
+        return (
+            self.estimate[heaviest] * stay + np.bincount(owners, after - earlier, self.tree.n_nodes)[heaviest]
+        )
 
     def _raise(self, nodes: np.ndarray, heaviest: np.ndarray) -> None:
         """Give the `nodes` the tests and children of their `heaviest` children, and unsettle all below them."""
@@ -129,7 +133,10 @@ class Pruner:
             placed = self._step(placed.take(~arrived))
             if recount:
                 touched, counts = self._count(placed)
-                tree.counts[:, touched], self.estimate[touched] = counts, estimated_errors(counts, self.confidence)
+                tree.counts[:, touched], self.estimate[touched] = (
+                    counts,
+                    estimated_errors(counts, self.confidence),
+                )
 
     def _step(self, placed: Placed) -> Placed:
         """Move rows to their children. Those that lack the value are shared out as the others' weight is."""

@@ -25,7 +25,10 @@ class Ranked(NamedTuple):
         """The largest value of each feature that is not above its threshold."""
         lowered = thresholds.copy()
         for feature in np.unique(features):
-            values, mine = self.distinct[self.offsets[feature] : self.offsets[feature + 1]], features == feature
+            values, mine = (
+                self.distinct[self.offsets[feature] : self.offsets[feature + 1]],
+                features == feature,
+            )
             lowered[mine] = values[values.searchsorted(thresholds[mine], side="right") - 1]
         return lowered
 
@@ -48,7 +51,9 @@ def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
     ranks[gaps] = missing
     if missing < 2**16:
         ranks = ranks.astype(np.uint16)  # half the memory to fetch from
-    return Ranked(ranks, np.concatenate(distinct), starts_of(n_values), n_categories, missing, bool(gaps.any()))
+    return Ranked(
+        ranks, np.concatenate(distinct), starts_of(n_values), n_categories, missing, bool(gaps.any())
+    )
 
 
 def _rank_columns(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -11,7 +11,14 @@ from scratchforest.tree import cuts
 from scratchforest.tree.criteria import split_gain, split_information
 from scratchforest.tree.frontier import Frontier, join
 from scratchforest.tree.ranks import Ranked
-from scratchforest.tree.rules import EPSILON, Rules, first_best, mdl_correction, threshold_between, typical_features
+from scratchforest.tree.rules import (
+    EPSILON,
+    Rules,
+    first_best,
+    mdl_correction,
+    threshold_between,
+    typical_features,
+)
 from scratchforest.tree.sorting import Kinds, Sorted, find_kinds, sort_entries
 from scratchforest.tree.tally import Tally, tally
 
@@ -53,13 +60,17 @@ def search(front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Rank
 
     feature, low = tried.take(winner), scores.low[winner]
     if scores.threshold is None:
-        threshold = threshold_between(table.value(feature, low), table.value(feature, scores.high[winner]), 0.5)
+        threshold = threshold_between(
+            table.value(feature, low), table.value(feature, scores.high[winner]), 0.5
+        )
     else:
         threshold = scores.threshold[winner]
     return Tests(np.where(found, feature, -1), low, threshold)
 
 
-def first_best_of_each(values: np.ndarray, lengths: np.ndarray, tolerance: float) -> tuple[np.ndarray, np.ndarray]:
+def first_best_of_each(
+    values: np.ndarray, lengths: np.ndarray, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
     """`first_best` in every segment: (n_segments,) positions in `values`, and whether there was a winner."""
     starts = starts_of(lengths)
     top = np.maximum.reduceat(values, starts)
@@ -134,7 +145,10 @@ def _score_cuts(order: Sorted, counted: Tally, nodes: _Nodes, rules: Rules) -> S
     if rules.mdl:
         gain = mdl_correction(gain, np.maximum(n_marks - 1, 1), nodes.weight)
         valid &= gain >= EPSILON
-    on_left, on_right = counted.left.take(best, axis=1).sum(axis=0), counted.right.take(best, axis=1).sum(axis=0)
+    on_left, on_right = (
+        counted.left.take(best, axis=1).sum(axis=0),
+        counted.right.take(best, axis=1).sum(axis=0),
+    )
     phi = x_log_x_up_to(nodes.weight)
     information = split_information(nodes.weight, on_left + on_right, phi(on_left) + phi(on_right))
     cut = counted.marks[best]

@@ -41,7 +41,9 @@ def find_kinds(entries: Entries, n_classes: int, size_is_weight: bool) -> Kinds:
     """Whole rows come in a few kinds, one for each label and count. A fractional row is a kind of its own."""
     if entries.weights.dtype.kind == "f":
         own_sizes = np.ones(len(entries.rows)) if entries.sizes is None else entries.sizes
-        labels, weights, sizes = (np.append(0, field) for field in (entries.labels, entries.weights, own_sizes))
+        labels, weights, sizes = (
+            np.append(0, field) for field in (entries.labels, entries.weights, own_sizes)
+        )
         return Kinds(np.arange(1, len(labels)), labels.astype(entries.labels.dtype), weights, sizes)
     n_counts = int(entries.weights.max()) + 1
     labels, weights = np.divmod(np.arange(n_classes * n_counts), n_counts)

@@ -12,7 +12,9 @@ class Tally(NamedTuple):
 
     marks: np.ndarray  # (n_marks,) positions in the sorted entries
     n_marks: np.ndarray  # (n_candidates,)
-    last: np.ndarray  # (n_candidates,) each candidate's last mark, at which all its known rows are on the left
+    last: (
+        np.ndarray
+    )  # (n_candidates,) each candidate's last mark, at which all its known rows are on the left
     left: np.ndarray  # (n_classes, n_marks)
     right: np.ndarray  # (n_classes, n_marks)
 

@@ -89,7 +89,12 @@ def grow(X: Table, sample: Sample, n_classes: int, rules: Rules) -> Node:
 
 
 def decide(
-    X: Table, sample: Sample, n_classes: int, features: Sequence[int], rules: Rules, u: Sequence[float] | None = None
+    X: Table,
+    sample: Sample,
+    n_classes: int,
+    features: Sequence[int],
+    rules: Rules,
+    u: Sequence[float] | None = None,
 ) -> tuple[list[Candidate], Candidate | None]:
     """Every tried feature's best split, and the winner, if any. `u` places each one's random threshold."""
     candidates = [
@@ -195,7 +200,9 @@ def divide(X: Table, sample: Sample, feature: int, threshold: float) -> list[Sam
     else:
         takes = [values == category for category in range(len(categories))]
     known = np.array([sample.weights[taken].sum() for taken in takes])
-    fractions = branch_fraction(known, known.sum()) if known.sum() > EPSILON else np.full(len(takes), 1 / len(takes))
+    fractions = (
+        branch_fraction(known, known.sum()) if known.sum() > EPSILON else np.full(len(takes), 1 / len(takes))
+    )
     fractions[fractions <= EPSILON] = 0
     return [sample.part(taken + np.isnan(values) * f) for taken, f in zip(takes, fractions, strict=True)]
 
