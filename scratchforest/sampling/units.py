@@ -1,0 +1,47 @@
+"""The units in which samplers and k-means measure distances, and the way back from them."""
+
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.equations import equation
+from scratchforest.core.scaling import column_ranges, scale_table
+from scratchforest.core.settings import flag
+from scratchforest.core.table import Table
+
+Ranges = tuple[np.ndarray, np.ndarray]
+
+
+@equation("x = (1 - z) * low + z * high", source="Min-max scaling, undone", status="standard")
+def from_range(z: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
+    """(..., n_columns) the values at `z` between `low` (0) and `high` (1). In this form nothing overflows."""
+    return (1 - z) * low + z * high
+
+
+def measured(table: Table, scale: Any) -> Table:
+    """`table` as a neighbour search should see it: scaled to its ranges, unless `scale` is False."""
+    return scale_table(table) if flag("scale", scale) else table
+
+
+def measuring_ranges(table: Table, scale: Any) -> Ranges:
+    """(n_columns,) the values that become 0 and 1 for k-means. Categories stay as they are.
+
+    Without `scale` they are 0 and 1, and nothing changes. But if squares would overflow or vanish,
+    all numeric columns are divided by the same power of two, which changes no comparison among them.
+    """
+    nominal = table.nominal
+    if flag("scale", scale):
+        low, high = column_ranges(table.values)
+        return np.where(nominal, 0.0, low), np.where(nominal, 1.0, high)
+    largest = max(
+        np.fmax.reduce(table.values, None, initial=0), -np.fmin.reduce(table.values, None, initial=0)
+    )
+    power = int(np.frexp(largest)[1])
+    unit = 2.0 ** (power - np.clip(power, -400, 400))
+    return np.zeros(len(nominal)), np.where(nominal, 1.0, unit)
+
+
+def in_ranges(table: Table, ranges: Ranges) -> Table:
+    """`table` scaled to `ranges`, and not even copied if they change nothing."""
+    low, high = ranges
+    return scale_table(table, ranges) if low.any() or (high != 1).any() else table
