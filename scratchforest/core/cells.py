@@ -11,7 +11,8 @@ import numpy as np
 from scratchforest.core.errors import InputError
 from scratchforest.core.limits import MAX_CATEGORIES, check_limit
 
-NUMBERS = (Real, Decimal, datetime.date, np.datetime64)
+TIMES = (datetime.date, datetime.timedelta, np.datetime64, np.timedelta64)
+NUMBERS = (Real, Decimal, complex, *TIMES)  # a complex number is refused when it is converted
 
 
 def is_missing(value: Any) -> bool:
@@ -39,7 +40,10 @@ def distinct(cells: np.ndarray, name: str) -> list[Any]:
         found = dict.fromkeys(cells.tolist())
     except TypeError as error:
         raise InputError(f'Column "{name}": each argument must be a string or a number ({error}).') from None
-    plain = (value.item() if isinstance(value, np.generic) else value for value in found)
+    # Not NumPy's times, whose item() is a bare count of nanoseconds.
+    plain = (
+        one.item() if isinstance(one, np.generic) and not isinstance(one, TIMES) else one for one in found
+    )
     return [value for value in plain if not is_missing(value)]
 
 
@@ -79,7 +83,7 @@ def to_numbers(cells: np.ndarray, name: str) -> np.ndarray:
     found = {}
     for value in distinct(cells, name):
         try:
-            found[value] = _days(value) if isinstance(value, datetime.date) else float(value)
+            found[value] = _days(value) if isinstance(value, TIMES) else float(value)
         except (TypeError, ValueError, OverflowError):
             raise _not_a_number(
                 cells, value, name, "The column is numeric: correct it, or use None."
@@ -87,7 +91,11 @@ def to_numbers(cells: np.ndarray, name: str) -> np.ndarray:
     return np.array([found.get(value, np.nan) for value in cells.tolist()], dtype=np.float64)
 
 
-def _days(date: datetime.date) -> float:
+def _days(date: Any) -> float:
+    if isinstance(date, datetime.timedelta):
+        return date / datetime.timedelta(days=1)
+    if isinstance(date, np.generic):
+        return to_numbers(np.array([date]), "").item()
     moment = date if isinstance(date, datetime.datetime) else datetime.datetime.combine(date, datetime.time())
     return moment.replace(tzinfo=moment.tzinfo or datetime.UTC).timestamp() / 86_400
 

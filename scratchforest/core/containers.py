@@ -23,7 +23,10 @@ def rows_like(original: Any, table: Table, same_rows: bool = False) -> Any:
         return table.values
     cells = np.stack([table.cells(j).astype(object) for j in range(table.shape[1])], axis=1)
     kind = np.asarray(original).dtype
-    return cells.astype(np.float64 if kind.kind in "iuf" else kind)
+    if kind.kind in "iuf":
+        return cells.astype(np.float64)
+    # An array of text or booleans cannot hold a gap, which an unseen category leaves.
+    return cells if np.isnan(table.values).any() else cells.astype(kind)
 
 
 def labels_like(original: Any, labels: np.ndarray) -> Any:
@@ -40,9 +43,7 @@ def _frame_like(original: Any, table: Table, index: Any) -> Any:
     own_names = {f"{prefix}{name}": name for name in original.columns}
     names = [own_names.get(name, name) for name in table.names]
     frame = type(original)({name: table.cells(j) for j, name in enumerate(names)}, index=index)
-    nominal = [
-        name for name, column in zip(names, table.columns, strict=True) if column.categories is not None
-    ]
+    nominal = [name for name, kind in zip(names, table.nominal, strict=True) if kind and name in original]
     # A plain bool or int column cannot hold a gap, which an unseen category leaves.
     whole = [name for name in nominal if original[name].dtype.kind not in "biu" or frame[name].notna().all()]
     return frame.astype({name: original[name].dtype for name in whole})

@@ -14,10 +14,10 @@ from scratchforest.core.errors import InputError
 def atomic_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file to write bytes to, which replaces `path` only once the block has ended without an error."""
     target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
-    draft = target.with_name(f".{secrets.token_hex(6)}.part")
+    draft = target.parent / f".{secrets.token_hex(6)}.part"
     try:
+        if target.exists() and not target.is_file():
+            raise InputError(f"Cannot write {path}: it is a folder or a device. Give the name of a file.")
         with draft.open("xb") as file:
             yield file
         draft.replace(target)

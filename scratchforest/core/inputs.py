@@ -116,7 +116,10 @@ def _as_array(X: Any) -> np.ndarray:
         if X and all(isinstance(row, Table) for row in X):
             X = [cells for row in X for cells in row.to_rows()]
         # As objects, so that a number beside text stays a number and a boolean stays a boolean.
-        array = np.array(X, dtype=object) if len(X) else np.empty((0, 0))
+        try:
+            array = np.array(X, dtype=object) if len(X) else np.empty((0, 0))
+        except ValueError:
+            raise InputError("X must be a 2-D table of rows and columns, but its rows are tables.") from None
         if array.ndim == 1 and np.ndim(array[0]) > 0:
             row = next((i for i, cells in enumerate(X) if np.size(cells) != np.size(X[0])), 0)
             raise InputError(f"Row {row} of X has {np.size(X[row])} values, but row 0 has {np.size(X[0])}.")

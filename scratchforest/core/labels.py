@@ -14,6 +14,8 @@ def as_labels(y: Any, n_rows: int | None = None) -> np.ndarray:
     """(n_rows,) the user's labels as an array, none of them missing."""
     if y is None:
         raise InputError("This method requires y to be passed, but the target y is None.")
+    if hasattr(y, "filled"):
+        y = y.tolist()  # a masked array, which gives None for each masked label
     labels = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
