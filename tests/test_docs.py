@@ -1,0 +1,58 @@
+"""The README and the docs are true: their code runs, prints what they show, and their links resolve."""
+
+import pytest
+
+from scripts import build_docs, pages
+
+each_page = pytest.mark.parametrize(
+    "page", pages.all_pages(), ids=lambda page: page.relative_to(pages.ROOT).as_posix()
+)
+
+
+@each_page
+def test_code_runs_and_prints_what_is_shown(page, tmp_path):
+    for shown, printed in pages.run(page, tmp_path):
+        if not pages.agrees(pages.shown_text(shown), printed):
+            assert pages.shown_text(shown) == printed, "To refresh it: python -m scripts.build_docs"
+
+
+@each_page
+def test_links_resolve(page):
+    assert list(pages.broken_links(page)) == []
+
+
+def page_of(folder, text):
+    page = folder / "page.md"
+    page.write_text(text.replace("~~~", "```"), encoding="utf-8")
+    return page
+
+
+def test_blocks_share_names_and_stale_output_is_refreshed(tmp_path):
+    text = (
+        "~~~python\nx = 2\n~~~\n<!-- not run -->\n~~~python\n1 / 0\n~~~\n"
+        "1. In a list:\n   ~~~python\n   print(x + 1)\n   ~~~\n\n   ~~~text\n   {}\n   ~~~\n"
+        "~~~python\nprint(x)\n~~~\nNo output, as prose comes between.\n~~~text\nother\n~~~\n"
+    )
+    page = page_of(tmp_path, text.format("stale"))
+    assert [(pages.shown_text(shown), real) for shown, real in pages.run(page, tmp_path)] == [
+        ("stale\n", "3\n")
+    ]
+    assert build_docs.refresh(page)
+    assert page.read_text(encoding="utf-8") == text.format(3).replace("~~~", "```")
+
+
+def test_a_gap_stands_for_whole_lines():
+    assert pages.agrees("a\n[...]\nd\n", "a\nb\nc\nd\n")
+    assert not pages.agrees("a\n[...]\nd\n", "a\nb\ncd\n")
+    assert not pages.agrees("a\n", "a\nb\n")
+
+
+def test_broken_links_are_found(tmp_path):
+    (tmp_path / "code.py").write_text("def there(): ...\n")
+    good = "[a](#the-x_y-title) [`there`](code.py) [`code.py`](code.py) [b](https://example.org) `f[0](x)`"
+    page = page_of(tmp_path, f"# The `x_y` title\n{good} ![c](no.png) [d](page.md#no) [`gone`](code.py)")
+    assert list(pages.broken_links(page)) == [
+        "no.png does not exist",
+        "page.md#no names no heading",
+        "code.py does not define `gone`",
+    ]
