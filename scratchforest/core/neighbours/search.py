@@ -4,14 +4,14 @@ from typing import Literal
 
 import numpy as np
 
-from scratchforest.core.neighbours.duplicates import group_copies
+from scratchforest.core.neighbours.duplicates import count_earlier, first_copies
 from scratchforest.core.neighbours.estimates import Estimate, Euclidean, Manhattan
 from scratchforest.core.neighbours.kdtree import KDTree
 from scratchforest.core.neighbours.shortlist import Shortlist
 from scratchforest.core.table import Table
 
 MOST_QUERIES = 2**16  # searched together; the shortlist numbers them in 16 bits
-LEAF = 512
+LEAF = 512  # candidates in one leaf. Smaller leaves are pruned better, but cost more calls
 
 
 def nearest_neighbours(
@@ -36,58 +36,69 @@ def nearest_neighbours(
     # One more than k is sought, the row itself being allowed. Then identical rows have the same answer.
     found = np.full((len(queries), k + 1), -1)
     if len(queries) and len(among):
-        asking, candidates = table.values.take(queries, axis=0), table.values.take(among, axis=0)
-        first, n_before = group_copies(asking)
-        distinct = n_before == 0
-        useful = (n_before if np.array_equal(queries, among) else group_copies(candidates)[1]) <= k
-        nearest = _search(candidates[useful], asking[distinct], table.n_categories, k + 1, metric)
-        found[:, : nearest.shape[1]] = among[useful][nearest][(np.cumsum(distinct) - 1)[first]]
+        rows, positions = _renumber(np.concatenate([queries, among]), len(table))
+        points = table.values if len(rows) == len(table) else table.values.take(rows, axis=0)
+        first, candidates = first_copies(points), positions[len(queries) :]
+        asking, which = _renumber(first[positions[: len(queries)]], len(points))
+        candidates = candidates[count_earlier(first[candidates]) <= k]
+        nearest = _search(points, table.n_categories, asking, candidates, min(k + 1, len(candidates)), metric)
+        found[:, : nearest.shape[1]] = rows[nearest].take(which, axis=0)
     past_itself = np.logical_or.accumulate(found[:, :k] == queries[:, None], axis=1)
     return np.where(past_itself, found[:, 1:], found[:, :k])
 
 
+def _renumber(positions: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with its inverse, for `positions` below `n`, but without sorting."""
+    used = np.zeros(n, dtype=bool)
+    used[positions] = True
+    return np.flatnonzero(used), np.cumsum(used)[positions] - 1
+
+
 def _search(
-    candidates: np.ndarray, queries: np.ndarray, n_categories: np.ndarray, k: int, metric: str
+    points: np.ndarray,
+    n_categories: np.ndarray,
+    queries: np.ndarray,
+    candidates: np.ndarray,
+    k: int,
+    metric: str,
 ) -> np.ndarray:
-    """(n_queries, min(k, n_candidates)) positions of the nearest candidates. May rescale both in place."""
-    kind = {"euclidean": Euclidean, "manhattan": Manhattan}[metric]
-    k, nominal = min(k, len(candidates)), n_categories > 0
+    """(n_queries, k) the nearest `candidates`. Both they and the `queries` are positions among `points`."""
+    kind, nominal = {"euclidean": Euclidean, "manhattan": Manhattan}[metric], n_categories > 0
     unit, precisions = 1.0, kind.precisions
-    size = max(
-        float(nominal.any()),
-        *(np.fmax.reduce(np.abs(x), axis=None, initial=0) for x in (candidates, queries)),
-    )
-    if metric == "euclidean" and size and not 1e-12 < size < 1e12:
-        # Squares would overflow or vanish. A power of two moves them into range and rounds nothing.
-        unit, precisions = 2.0 ** min(480 - int(np.frexp(size)[1]), 1000), precisions[-1:]
-        candidates *= np.where(nominal, 1.0, unit)
-        queries *= np.where(nominal, 1.0, unit)
-        unit = unit if nominal.any() else 1.0
-    tree = KDTree(candidates, nominal, max(LEAF, 8 * k + 16))
-    candidates = candidates.take(tree.order, axis=0)
+    if kind is Euclidean and (factor := _safe_factor(points, nominal)) != 1:
+        points, precisions = points * np.where(nominal, 1.0, factor), precisions[-1:]
+        unit = factor if nominal.any() else 1.0
+    tree = KDTree(points, candidates, nominal, max(LEAF, 8 * k))
     nearest = np.empty((len(queries), k), dtype=np.intp)
-    step = max(1, min(MOST_QUERIES, 2**19 // k))
-    for start in range(0, len(queries), step):
-        waiting = np.arange(start, min(start + step, len(queries)))
-        for precision in precisions:
-            points = np.concatenate([candidates, queries.take(waiting, axis=0)])
-            estimate = kind(points, len(candidates), n_categories, unit, precision)
-            done, rows = _walk(tree, estimate, k, may_give_up=precision != precisions[-1])
-            nearest[waiting[done]], waiting = rows, waiting[~done]
-            if len(waiting) == 0:
-                break
+    waiting, step = np.arange(len(queries)), max(1, min(MOST_QUERIES, 2**18 // k))
+    for precision in precisions:
+        estimate, given_up = kind(points, n_categories, unit, precision), []
+        for start in range(0, len(waiting), step):
+            block = waiting[start : start + step]
+            shortlist = Shortlist(estimate, queries[block], k, may_give_up=precision != precisions[-1])
+            _walk(tree, shortlist)
+            done, found = shortlist.nearest()
+            nearest[block[done]] = found
+            given_up.append(block[~done])
+        waiting = np.concatenate(given_up)
+        if len(waiting) == 0:
+            break
     return nearest
 
 
-def _walk(tree: KDTree, estimate: Estimate, k: int, may_give_up: bool) -> tuple[np.ndarray, np.ndarray]:
+def _safe_factor(points: np.ndarray, nominal: np.ndarray) -> float:
+    """1, or else a power of two that keeps the squares from overflowing or vanishing, and rounds nothing."""
+    low, high = np.fmin.reduce(points, axis=None, initial=0), np.fmax.reduce(points, axis=None, initial=0)
+    size = max(-low, high, float(nominal.any()))
+    return 1.0 if size == 0 or 1e-12 < size < 1e12 else 2.0 ** min(480 - int(np.frexp(size)[1]), 1000)
+
+
+def _walk(tree: KDTree, shortlist: Shortlist) -> None:
     """Each query looks in its own leaf, which tells it how far to look, and then in the others in reach."""
-    queries = estimate.points[estimate.n_candidates :]
-    shortlist = Shortlist(estimate, tree.order, k, may_give_up)
-    home = np.empty(len(queries), dtype=np.intp)
-    for leaf, group in tree.homes(queries):
-        home[group] = leaf.start
-        shortlist.visit(leaf, group, first=True)
+    home = np.empty_like(shortlist.queries)  # a leaf is known by its first member
+    for members, group in tree.homes(shortlist.queries):
+        home[group] = members[0]
+        shortlist.visit(members, group, first=True)
     if tree.root.halves:
-        for leaf, group in tree.within_reach(queries, shortlist.reach, estimate.cost):
-            shortlist.visit(leaf, group[home[group] != leaf.start], first=False)
-    return shortlist.nearest()
+        for members, group in tree.within_reach(shortlist.queries, shortlist.reach, shortlist.estimate.cost):
+            shortlist.visit(members, group[home[group] != members[0]], first=False)

@@ -23,73 +23,74 @@ class Pairs(NamedTuple):
 
 
 class Shortlist:
-    """The pairs that are still in the running, as tile after tile of estimates is seen.
+    """The pairs that are still in the running, as leaf after leaf of candidates is seen.
 
-    rows : (n_candidates,) each candidate's row, by which ties are broken.
+    `queries` and `candidates` are positions among the points. In a pair or a `group`, a query is named
+    by its position among `queries`, of which there are at most 2^16.
+
     reach : (n_queries,) no estimate above this can belong to one of the k nearest. It only shrinks.
         With `may_give_up`, it becomes -inf for a query whose neighbours these estimates cannot tell apart.
     """
 
-    def __init__(self, estimate: Estimate, rows: np.ndarray, k: int, may_give_up: bool) -> None:
-        self.estimate, self.rows, self.k, self.may_give_up = estimate, rows, k, may_give_up
-        self.reach = np.full(len(estimate.error), np.inf)
-        # The candidates are dealt into buckets, and only each bucket's least estimate is remembered.
+    def __init__(self, estimate: Estimate, queries: np.ndarray, k: int, may_give_up: bool) -> None:
+        self.estimate, self.queries, self.k, self.may_give_up = estimate, queries, k, may_give_up
+        self.error, self.reach = estimate.error[queries], np.full(len(queries), np.inf)
+        # Candidates are dealt into buckets, and only each bucket's least estimate is remembered.
         # The k-th least of those is nearly the k-th least of all, never below it, and far cheaper.
-        self.n_buckets = min(len(rows), 4 * k + 8)
-        self.least = np.empty((len(self.reach), self.n_buckets))
+        self.least = np.full((len(queries), 3 * k + 12), np.inf)
         self.pairs: list[Pairs] = []
         self.n_added = 0
-        # Whole numbers tie by the thousand. A slope of under one step puts them in row order beforehand.
-        self.slope = rows * (estimate.step / 2 / (rows.max() + 1)) if estimate.step else None
 
-    def visit(self, leaf: slice, queries: np.ndarray, first: bool) -> None:
-        """Compare `queries` with the candidates of one `leaf`, which may be the `first` that they see."""
-        n_tiles = -(-len(queries) * (leaf.stop - leaf.start) // TILE)
-        width = max(1, -(-len(queries) // max(1, n_tiles)))
-        for start in range(0, len(queries), width):
-            group = queries[start : start + width]
-            tile = self.estimate.tile(leaf, group)
-            if self.slope is not None:
-                tile += self.slope[leaf, None].astype(tile.dtype)
-            if first:
-                self._fill_buckets(tile, group)
-            self._add(tile, leaf, group, first)
+    def visit(self, candidates: np.ndarray, group: np.ndarray, first: bool) -> None:
+        """Compare a `group` of queries with some `candidates`, which may be the `first` that they see."""
+        if len(group) == 0:
+            return
+        width = -(-len(group) // -(-len(group) * len(candidates) // TILE))  # even tiles, none too large
+        for start in range(0, len(group), width):
+            part = group[start : start + width]
+            tile = self.estimate.tile(candidates, self.queries[part])
+            if self.estimate.step:
+                # Whole numbers tie by the thousand. A slope of half a step puts the ties in row order.
+                slope = self.estimate.step / 2 / len(self.estimate.points)
+                tile += (slope * candidates[:, None]).astype(tile.dtype)
+            self._add(tile, candidates, part, first)
+            if self.n_added > MOST_PAIRS:
+                self._cut_back()
 
     def nearest(self) -> tuple[np.ndarray, np.ndarray]:
-        """(n_queries,) True where the search did not give up, and (n_true, k) the rows that it found."""
+        """(n_queries,) True where the search did not give up, and (n_true, k) what it found there."""
         self._cut_back()
-        return self.reach > -np.inf, self.rows[self.pairs[0].candidate].reshape(-1, self.k)
+        return self.reach > -np.inf, self.pairs[0].candidate.reshape(-1, self.k)
 
-    def _fill_buckets(self, tile: np.ndarray, queries: np.ndarray) -> None:
-        rounds, rest = divmod(len(tile), self.n_buckets)
-        least = tile[: len(tile) - rest].reshape(rounds, self.n_buckets, -1).min(axis=0)
-        np.minimum(least[:rest], tile[len(tile) - rest :], out=least[:rest])
-        self.least[queries] = least.T
-        self._shrink_reach(queries)
-
-    def _add(self, tile: np.ndarray, leaf: slice, queries: np.ndarray, first: bool) -> None:
-        inside = np.flatnonzero(tile <= self.reach[queries].astype(tile.dtype))
-        candidate = inside // len(queries)
-        column = inside - candidate * len(queries)
-        pairs = Pairs(queries[column], leaf.start + candidate, tile.ravel()[inside].astype(np.float64))
+    def _add(self, tile: np.ndarray, candidates: np.ndarray, group: np.ndarray, first: bool) -> None:
+        """Take in a (n_candidates, n_group) `tile`, looking only into buckets with something in reach."""
+        least = _bucket_minima(tile, min(self.least.shape[1], len(tile)))
+        if first:
+            self.least[group, : len(least)] = least.T
+            self._shrink_reach(group)
+        hopeful = np.flatnonzero(least <= self.reach[group].astype(tile.dtype))
         if not first:
-            buckets = pairs.query * self.n_buckets + candidate % self.n_buckets
-            np.minimum.at(self.least.ravel(), buckets, pairs.estimate)
-            self._shrink_reach(queries[np.bincount(column, minlength=len(queries)) > 0])
-        self.pairs.append(pairs)
-        self.n_added += len(inside)
-        if self.n_added > MOST_PAIRS:
-            self._cut_back()
+            bucket, column = np.divmod(hopeful, len(group))
+            cells = group[column] * self.least.shape[1] + bucket
+            np.minimum.at(self.least.ravel(), cells, least.take(hopeful).astype(np.float64))
+            self._shrink_reach(group[np.bincount(column, minlength=len(group)) > 0])
+        cells = np.arange(0, tile.size, least.size)[:, None] + hopeful
+        in_reach = tile.take(cells, mode="clip") <= self.reach[group[hopeful % len(group)]].astype(tile.dtype)
+        cells = cells.take(np.flatnonzero(in_reach))
+        cells = cells[cells < tile.size]  # the last round of the deal may have been short
+        row, column = np.divmod(cells, len(group))
+        self.pairs.append(Pairs(group[column], candidates[row], tile.take(cells)))
+        self.n_added += len(cells)
 
-    def _shrink_reach(self, queries: np.ndarray) -> None:
-        kth = np.sort(self.least.take(queries, axis=0), axis=1)[:, self.k - 1]
-        self.reach[queries] = self._rival_limit(kth, queries)
+    def _shrink_reach(self, group: np.ndarray) -> None:
+        kth = np.sort(self.least.take(group, axis=0), axis=1)[:, self.k - 1]
+        self.reach[group] = self._rival_limit(kth, group)
         if self.may_give_up:
-            self.reach[queries[self.estimate.error[queries] > BLUR * kth]] = -np.inf
+            self.reach[group[self.error[group] > BLUR * kth]] = -np.inf
 
-    def _rival_limit(self, estimates: np.ndarray, queries: np.ndarray) -> np.ndarray:
+    def _rival_limit(self, estimates: np.ndarray, group: np.ndarray) -> np.ndarray:
         """The greatest estimate that a candidate can have, and yet truly be as near as one with these."""
-        return (estimates + 2 * self.estimate.error[queries]) * (1 + 3 * self.estimate.relative)
+        return (estimates + 2 * self.error[group]) * (1 + 3 * self.estimate.relative)
 
     def _cut_back(self) -> None:
         """Keep only the k nearest pairs of each query, nearest first."""
@@ -114,6 +115,14 @@ class Shortlist:
         query, candidate, estimate = pairs.take(doubtful)
         step = max(1, 2**16 // self.estimate.points.shape[1])
         blocks = [slice(start, start + step) for start in range(0, len(query), step)]
-        exact = np.concatenate([self.estimate.exact(candidate[block], query[block]) for block in blocks])
-        order = np.lexsort((self.rows[candidate], exact, query.astype(np.uint16)))
+        exact = np.concatenate([self.estimate.exact(candidate[at], self.queries[query[at]]) for at in blocks])
+        order = np.lexsort((candidate, exact, query.astype(np.uint16)))
         pairs.candidate[doubtful], pairs.estimate[doubtful] = candidate[order], estimate[order]
+
+
+def _bucket_minima(tile: np.ndarray, n_buckets: int) -> np.ndarray:
+    """(n_buckets, n_queries) the least estimates, when the rows of `tile` are dealt round like cards."""
+    rounds, rest = divmod(len(tile), n_buckets)
+    least = tile[: len(tile) - rest].reshape(rounds, n_buckets, -1).min(axis=0)
+    np.minimum(least[:rest], tile[len(tile) - rest :], out=least[:rest])
+    return least
