@@ -12,6 +12,7 @@ from scratchforest.data.reading.sheet import quoted
 
 KINDS = {"numeric": "numeric", "real": "numeric", "integer": "numeric", "string": "text", "date": "date"}
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+QUESTION_MARK = "'?'"  # in quotes it is a value, which must stay apart from the mark of a missing one
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 
 
@@ -26,8 +27,9 @@ def read_layout(lines: Lines) -> Layout:
     declared = dict(enumerate(kind for _, kind in attributes))
     zeros = [kind.categories[0] if kind.categories else "0" for kind in declared.values()]
     names = distinct_names(name for name, _ in attributes)
-    simple = Simple(",", "'", ('"', "{", "%", "\\", " '", "\t", "' ", "'?"))
-    layout = Layout(lines.path, names, partial(_next_row, zeros=zeros), simple, declared=declared)
+    layout = Layout(lines.path, names, partial(_next_row, zeros=zeros), declared=declared)
+    if not any(QUESTION_MARK in kind.categories for kind in declared.values()):
+        layout.simple = Simple(",", "'", unless='"{%\\')
     if roles.get("output"):
         layout.target = layout.find(roles["output"][0])
     if roles.get("input") and all(layout.position(name) is not None for name in roles["input"]):
@@ -143,6 +145,6 @@ def _words(text: str) -> list[str]:
 def _unquoted(value: str) -> str:
     if len(value) < 2 or value[0] not in "'\"" or value[-1] != value[0]:
         return value
-    if value[1:-1] == "?":  # in quotes it is a value, and must stay apart from the mark of a missing one
-        return "'?'"
+    if value[1:-1] == "?":
+        return QUESTION_MARK
     return re.sub(r"\\(.)", lambda found: _ESCAPES.get(found[1], found[1]), value[1:-1])

@@ -27,7 +27,8 @@ def read_layout(lines: Lines, hints: Hints) -> Layout:
         raise InputError(f"{lines.path} is empty.")
     width, _ = _usual_width(records)
     top = find_top(records, width, separator == " ", hints, lines)
-    lines.skip(top.n_lines)
+    for _ in range(top.n_lines):
+        next(lines)
     sample = [
         row.cells
         for row in records
@@ -38,11 +39,11 @@ def read_layout(lines: Lines, hints: Hints) -> Layout:
     }
     needed = max(set(range(width)) - spare, default=0) + 1
     next_row = partial(_next_row, separator=separator, needed=needed, width=width)
-    # NumPy's parser sees a quote only at the very start of a cell.
-    simple = Simple(None, '"', ("#",)) if separator == " " else Simple(separator, '"', (' "',))
-    layout = Layout(lines.path, distinct_names(top.names), next_row, simple, sample, any(top.names))
+    layout = Layout(lines.path, distinct_names(top.names), next_row, None, sample, any(top.names))
     layout.spare, layout.notes = spare, top.notes
     layout.decimal, layout.sure = _decimal_mark(sample, separator, hints)
+    if separator != layout.decimal:
+        layout.simple = Simple(separator, '"', "#\t" if separator == " " else "")
     return layout
 
 
@@ -171,10 +172,15 @@ def _decimal_mark(sample: list[list[str]], separator: str, hints: Hints) -> tupl
     """The decimal mark, and whether it is sure. 12,5 shows a comma and 12.5 a point, but 1,234 neither."""
     if hints.decimal is not None:
         return ("," if hints.decimal == "comma" else "."), True
-    shown = set()
-    for cell in {cell for row in sample for cell in row if "," in cell or "." in cell}:
-        marks = [mark for mark in ".," if parse_number(cell, mark) is not None]
-        shown |= set(marks) if len(marks) == 1 else set()
+    cells = {cell for row in sample for cell in row}
+
+    def is_shown(mark: str, other: str) -> bool:
+        telling = (cell for cell in cells if mark in cell or cell.count(other) > 1)
+        return any(
+            parse_number(one, mark) is not None and parse_number(one, other) is None for one in telling
+        )
+
+    shown = [mark for mark, other in [(".", ","), (",", ".")] if is_shown(mark, other)]
     if len(shown) == 1:
-        return shown.pop(), True
+        return shown[0], True
     return ("," if separator == ";" and not shown else "."), separator == ","

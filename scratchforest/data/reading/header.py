@@ -1,7 +1,7 @@
 """Find where a table starts: what is a title, what is a header, and what is already data."""
 
 from collections import Counter
-from itertools import pairwise
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from scratchforest.data.reading.layout import Hints, default_name
@@ -108,10 +108,10 @@ def _vote(cell: str, column: list[str], hints: Hints) -> int:
         return -1
     if is_missing_number(cell):
         return 0
-    word, known = key(cell), Counter(key(other) for other in column if not is_missing_number(other))
-    some = list(known)[:20]
-    if sum(is_number(other) or is_date(other) for other in some) > len(some) / 2 and known[word] < 3:
+    some = list(islice((other for other in dict.fromkeys(column) if not is_missing_number(other)), 10))
+    if sum(is_number(other) or is_date(other) for other in some) > len(some) / 2 and column.count(cell) < 3:
         return 1
+    word, known = key(cell), Counter(key(other) for other in column if not is_missing_number(other))
     if word in hints.names and word not in hints.values and known[word] <= 1:
         return 1
     if known[word] or word in hints.values:

@@ -32,11 +32,11 @@ class Declared(NamedTuple):
 
 
 class Simple(NamedTuple):
-    """How NumPy's parser can split the lines of a block in which none of `unless` occurs."""
+    """What parts and encloses the cells of a block in which none of the characters in `unless` occurs."""
 
-    separator: str | None  # None for runs of white space
+    separator: str
     quote: str
-    unless: tuple[str, ...]
+    unless: str = ""
 
 
 @dataclass

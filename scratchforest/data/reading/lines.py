@@ -12,68 +12,61 @@ from typing import TextIO, cast
 from scratchforest.core.errors import InputError
 from scratchforest.core.limits import MAX_FILE_BYTES, MAX_LINE_LENGTH, check_limit
 
-BLOCK = 2**19  # characters
+BLOCK = 2**18  # characters
 ZIP, OLD_WORKBOOK, GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 ENCODING_ADVICE = (
     'Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as "CSV UTF-8".'
 )
-_SWAP = bytes.maketrans(b".,", b",.")
 
 
 class Lines(Iterator[str]):
     """The lines of a file without their ends. `number` counts those taken so far."""
 
     def __init__(self, file: TextIO, path: str) -> None:
-        self.path, self.number = path, 0
-        self._file, self._swapping = file, False
+        self.path, self.number, self._file = path, 0, file
         self._waiting: deque[str] = deque()
+        self._unsplit: str | None = None  # the block that `peek_text` has shown
 
     def peek(self, at_least: float = 1) -> list[str]:
         """The next block of lines, without taking them. Empty at the end of the file."""
-        while len(self._waiting) < at_least and self._read_block():
+        while len(self._waiting) < at_least and self._split_block():
             pass
         return list(self._waiting)
 
-    def skip(self, count: int) -> None:
-        """Take `count` lines that `peek` has shown."""
-        if count == len(self._waiting):
-            self._waiting.clear()
-        else:
-            for _ in range(count):
-                self._waiting.popleft()
-        self.number += count
+    def peek_text(self) -> str | None:
+        """The next block as one text, which saves making a string of each line. None at the end."""
+        if self._waiting:
+            return "\n".join(self._waiting)
+        if self._unsplit is None:
+            self._unsplit = self._read_block()
+        return self._unsplit
 
-    def swap_marks(self) -> None:
-        """From here on, give points for commas and commas for points."""
-        self._waiting, self._swapping = deque(map(swapped_marks, self._waiting)), True
+    def skip_text(self, n_lines: int) -> None:
+        """Take the `n_lines` that `peek_text` has shown."""
+        self._waiting, self._unsplit = deque(), None
+        self.number += n_lines
 
     def fault(self, message: str, line: int | None = None) -> InputError:
         """The error for a line; by default, the one last taken."""
         return InputError(f"{self.path}, line {line or self.number}: {message}")
 
     def __next__(self) -> str:
-        if not self._waiting and not self._read_block():
+        if not self._waiting and not self._split_block():
             raise StopIteration
         self.number += 1
         return self._waiting.popleft()
 
-    def _read_block(self) -> bool:
+    def _split_block(self) -> bool:
+        text = self._read_block() if self._unsplit is None else self._unsplit
+        self._unsplit = None
+        self._waiting.extend([] if text is None else text.split("\n"))
+        return text is not None
+
+    def _read_block(self) -> str | None:
         text, rest_of_line = self._file.read(BLOCK), self._file.readline(MAX_LINE_LENGTH)
         if len(rest_of_line) == MAX_LINE_LENGTH:
             raise InputError(f"{self.path} has a line longer than the limit, {MAX_LINE_LENGTH:,} characters.")
-        if not text:
-            return False
-        text = (text + rest_of_line).removeprefix("\ufeff").removesuffix("\n")
-        self._waiting.extend((swapped_marks(text) if self._swapping else text).split("\n"))
-        return True
-
-
-def swapped_marks(text: str) -> str:
-    """
-    >>> swapped_marks("1.234,5")
-    '1,234.5'
-    """
-    return text.encode().translate(_SWAP).decode()  # unlike `str.translate`, quick beyond ASCII too
+        return (text + rest_of_line).removeprefix("\ufeff").removesuffix("\n") if text else None
 
 
 @contextmanager
