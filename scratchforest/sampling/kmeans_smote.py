@@ -85,9 +85,7 @@ class KMeansSMOTE(SMOTE):
         given = KMeans() if self.kmeans_estimator is None else self.kmeans_estimator
         given = KMeans(int(given)) if isinstance(given, Integral) else given
         if not isinstance(given, KMeans):
-            raise InputError(
-                f"kmeans_estimator must be a number of clusters or our own KMeans, not {given!r}."
-            )
+            raise InputError(f"kmeans_estimator must be a number or scratchforest's KMeans, not {given!r}.")
         self.kmeans_estimator_ = seeded_clone(given, int(rng.integers(2**32))).cluster(space)
         self.cluster_weights_ = np.zeros((len(self.classes_), len(self.kmeans_estimator_.cluster_centers_)))
 
@@ -114,7 +112,7 @@ class KMeansSMOTE(SMOTE):
         )
 
     def _weigh(self, space: Table, groups: list[np.ndarray]) -> np.ndarray:
-        """(n_groups,) the sparsity of each group of rows. If all are mere points, only their sizes count."""
+        """(n_groups,) the sparsity of each group of rows. If all are mere points, only sizes count."""
         spreads = mean_distances(in_ranges(space, measuring_ranges(space, scale=False)), groups)
         spreads = spreads if spreads.any() else spreads + 1
         return sparsity(spreads, spreads.max(), self.exponent_, np.array([len(rows) for rows in groups]))
