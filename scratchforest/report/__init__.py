@@ -1,3 +1,15 @@
 """Pictures, tables and pages. Every plot is a free function that takes an `ax` and returns it."""
 
-__all__: list[str] = []
+from scratchforest.report.forests import plot_oob_error, plot_tree_weights
+from scratchforest.report.regions import plot_decision_regions
+from scratchforest.report.thresholds import plot_calibration, plot_threshold
+from scratchforest.report.trees import plot_tree
+
+__all__ = [
+    "plot_calibration",
+    "plot_decision_regions",
+    "plot_oob_error",
+    "plot_threshold",
+    "plot_tree",
+    "plot_tree_weights",
+]
