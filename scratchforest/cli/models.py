@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import scratchforest
-from scratchforest.core.errors import InputError, unknown_name
+from scratchforest.core.errors import InputError, listing, unknown_name
 from scratchforest.core.estimator import Estimator, clone
 from scratchforest.core.settings import resolve_jobs, whole_number
 from scratchforest.data import Dataset
@@ -74,26 +74,34 @@ def parse_value(text: str) -> Any:
 
 def _value(node: ast.expr) -> Any:
     if isinstance(node, ast.Name):
-        return _parts()[node.id]() if node.id in _parts() else WORDS.get(node.id.lower(), node.id)
+        is_part = node.id.lower() in _parts()
+        return _part(node.id, [], {}) if is_part else WORDS.get(node.id.lower(), node.id)
     if isinstance(node, ast.Tuple | ast.List):
         items = [_value(item) for item in node.elts]
         return tuple(items) if isinstance(node, ast.Tuple) else items
-    if not (isinstance(node, ast.Call) and isinstance(node.func, ast.Name)):
-        return ast.literal_eval(node)
-    if node.func.id not in _parts():
-        raise unknown_name("part", node.func.id, _parts())
-    keywords = {str(keyword.arg): _value(keyword.value) for keyword in node.keywords}
+    if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+        keywords = {str(keyword.arg): _value(keyword.value) for keyword in node.keywords}
+        return _part(node.func.id, [_value(one) for one in node.args], keywords)
+    return ast.literal_eval(node)
+
+
+def _part(name: str, arguments: list[Any], keywords: dict[str, Any]) -> Estimator:
+    part = _parts().get(name.lower())
+    if part is None:
+        raise unknown_name("part", name, [one.__name__ for one in _parts().values()])
     try:
-        return _parts()[node.func.id](*map(_value, node.args), **keywords)
-    except TypeError as error:
-        raise InputError(f"--set: {error}.") from None
+        return part(*arguments, **keywords)
+    except TypeError:
+        raise InputError(f"{part.__name__} takes {listing(inspect.signature(part).parameters)}.") from None
 
 
 def _parts() -> dict[str, type[Estimator]]:
-    """The classes that can fill a forest's slots."""
+    """The classes that can fill a forest's slots, by their names in small letters."""
     packages = [scratchforest.sampling, scratchforest.selection, scratchforest.cost, scratchforest.ensemble]
-    found = {name: getattr(package, name) for package in packages for name in package.__all__}
-    return {name: one for name, one in found.items() if isinstance(one, type) and issubclass(one, Estimator)}
+    found = [getattr(package, name) for package in packages for name in package.__all__]
+    return {
+        one.__name__.lower(): one for one in found if isinstance(one, type) and issubclass(one, Estimator)
+    }
 
 
 def _spelled(name: str, known: Makers) -> str:

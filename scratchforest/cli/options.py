@@ -58,7 +58,7 @@ def add_format_option(parser: argparse.ArgumentParser, formats: tuple[str, ...] 
     """--format, which defaults to the first of `formats`."""
 
     def chosen(name: str) -> str:
-        if name.lower() != "text":
+        if name.lower() != "text":  # argparse passes the default through here too
             use_utf8_output()
         return name.lower()
 

@@ -18,6 +18,7 @@ from scratchforest.data import NewRows
 from scratchforest.data.dataset import counted
 from scratchforest.data.reading.formats import files_read
 from scratchforest.data.reading.layout import distinct_names
+from scratchforest.ensemble import Forest
 
 EXAMPLES = """
 scratchforest predict loans.npz applicants.csv
@@ -52,14 +53,15 @@ def run(args: argparse.Namespace) -> None:
 
 def _columns(model: Any, rows: NewRows) -> dict[str, np.ndarray]:
     """The (n_rows,) columns of the result by name. A kept column gives way if it has one of our names."""
-    ours = {"prediction": model.predict(rows.X)}
-    ours |= zip(
-        (f"p({label})" for label in model.classes_.tolist()), model.predict_proba(rows.X).T, strict=True
+    proba = model.predict_proba(rows.X)
+    # A forest's labels follow from its probabilities, which saves a second walk down every tree.
+    labels = (
+        model.classes_[model.decision_.choose(proba)] if isinstance(model, Forest) else model.predict(rows.X)
     )
+    ours = {"prediction": labels} | {f"p({label})": proba[:, k] for k, label in enumerate(model.classes_)}
     names = distinct_names([*ours, *rows.kept])[len(ours) :]
-    return {
-        name: np.array(cells, dtype=object) for name, cells in zip(names, rows.kept.values(), strict=True)
-    } | ours
+    kept = [np.array(cells, dtype=object) for cells in rows.kept.values()]
+    return dict(zip(names, kept, strict=True)) | ours
 
 
 def _rendered(columns: dict[str, np.ndarray], format: str) -> Iterator[str]:

@@ -19,7 +19,7 @@ PIECES = [
 
 
 def mutate(content: bytes, rng: np.random.Generator) -> bytes:
-    """`content` after one to four slips: a cut, a changed byte, a lost or repeated stretch, or a stray piece."""
+    """`content` after a few slips: a cut, a changed byte, a lost or repeated stretch, or a stray piece."""
     for _ in range(rng.integers(1, 5)):
         # Half of the slips fall near the start, where a format keeps its declarations.
         start = int(rng.integers(0, 1 + min(len(content), rng.choice([150, len(content)]))))

@@ -47,7 +47,7 @@ def _numbers_by_text(cells: Cells, advice: str) -> dict[str, float]:
         if not cells.layout.named and cells.text(0) in strays:
             advice = f"If that line is a header, pass --header. {advice}"
         raise cells.fault_at(strays, f"is not a number{others}.\n{advice}")
-    _check_units(cells, texts)
+    _check_units(cells, found)
     if words := sorted({tidy(text) for text in gaps if not is_missing(text)}):
         cells.layout.notes.append(f'In column "{cells.name}", {listing(words)} counts as missing.')
     return found
@@ -72,14 +72,14 @@ def _under_best_mark(cells: Cells, texts: list[str]) -> dict[str, float]:
     return max(usual, other, key=len)
 
 
-def _check_units(cells: Cells, texts: list[str]) -> None:
+def _check_units(cells: Cells, numbers: dict[str, float]) -> None:
     """Refuse euros among dollars, and 12% among bare numbers, where 15 may mean 15% or 1500%."""
-    units = Counter(map(unit, texts))
-    if len(units.keys() - {""}) > 1 or ("%" in units and "" in units):
-        rarest = min(units, key=units.__getitem__)
-        odd = [text for text in texts if unit(text) == rarest and parse_number(text) != 0]
-        if odd:
-            raise cells.fault_at(odd, "is not in the unit of the other values. Write them all alike.")
+    units = {text: unit(text) for text, number in numbers.items() if number != 0}
+    counts = Counter(units.values())
+    if len(counts.keys() - {""}) > 1 or ("%" in counts and "" in counts):
+        rarest = min(counts, key=counts.__getitem__)
+        odd = [text for text in units if units[text] == rarest]
+        raise cells.fault_at(odd, "is not in the unit of the other values. Write them all alike.")
 
 
 def _days(cells: Cells, texts: list[str]) -> dict[str, float]:

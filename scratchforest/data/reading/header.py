@@ -90,6 +90,10 @@ def _candidates(records: list[Record], width: int) -> list[int]:
 
 def _reads_as_names(row: list[str], below: list[list[str]], hints: Hints, by_default: bool) -> bool:
     """Let each column vote on whether `row` differs from the rows below it."""
+    others = [other for other in below if other != row]
+    # Files joined end to end repeat their header, but only a table of words often repeats a row.
+    if len(others) >= 0.9 * len(below) or any(is_number(cell) for other in others[:3] for cell in other):
+        below = others
     voters = [*range(len(row) - 1)[:MOST_VOTERS], len(row) - 1]
     votes = [_vote(row[j], [other[j] for other in below], hints) for j in voters]
     numbers = [number for cell in row if (number := parse_number(cell)) is not None]

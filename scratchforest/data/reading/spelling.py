@@ -93,7 +93,8 @@ def is_number(text: str) -> bool:
 
 def unit(text: str) -> str:
     """The currency or percent sign of a number, or ""."""
-    return next((sign for sign in "%" + _CURRENCY if sign in text), "")
+    found = re.search(f"[%{_CURRENCY}]", unicodedata.normalize("NFKC", text))
+    return found[0] if found else ""
 
 
 def spell(number: float) -> str:

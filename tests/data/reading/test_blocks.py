@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+
+import scratchforest as sf
+from scratchforest.data.reading import blocks, lines
+
+
+def test_numbers_are_read_exactly_as_float_reads_them(read):
+    rng = np.random.default_rng(0)
+    values = (rng.standard_normal(4000) * 10.0 ** rng.integers(-8, 20, 4000)).tolist()
+    cells = [
+        form.format(value)
+        for form in ["{!r}", "{:.18e}", "{:.3f}", "{:.0f}", "{:G}", "{:.19f}"]
+        for value in values
+    ]
+    cells += ["-0.0", ".5", "5.", "+3", "9007199254740993", "4503599627370496.5", "9" * 19, "9" * 20, "1e5"]
+    found = read("x,y\n" + "".join(f"{cell},a\n" for cell in cells), numeric="x").X.values[:, 0]
+    assert found.tobytes() == np.array([float(cell) for cell in cells]).tobytes()
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_whole_blocks_and_single_rows_agree(read, monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    separator = ",;\t "[seed % 4]
+    odd = [
+        "",
+        "?",
+        " 7",
+        "7 ",
+        '"2.5"',
+        "1e-03",
+        "1.2.3",
+        "-",
+        "e+05",
+        "1e+5x",
+        "1,5",
+        "--1",
+        '""',
+        ".",
+        "1-2",
+    ]
+    words = ["a", "b", '"a"', f'"a{separator}b"', "é.", "1.5"] + ['"a""b"', '"a\nb"', 'a"b', ' "b"'] * (
+        seed % 3 == 0
+    )
+    rows = [
+        [f"{rng.normal():.3f}", rng.choice(words), f"{rng.integers(9)}", rng.choice(["p", "q"])]
+        for _ in range(400)
+    ]
+    rows[rng.integers(400)][rng.choice([0, 2])] = odd[seed % len(odd)]
+    text = "\n".join(map(separator.join, [["x", "w", "n", "y"], *rows]))
+
+    def outcome():
+        try:
+            data = read(text)
+        except sf.InputError as error:
+            return str(error)
+        return data.X.columns, data.X.values.tobytes(), data.y.tolist(), data.notes
+
+    monkeypatch.setattr(lines, "BLOCK", int(rng.choice([150, 1000, 10**5])))
+    quick = outcome()
+    monkeypatch.setattr(blocks, "find_grid", lambda *_: None)
+    assert quick == outcome()
+
+
+def test_text_far_down_a_column_of_numbers_is_met(read, monkeypatch):
+    monkeypatch.setattr(lines, "BLOCK", 200)
+    top = "x,y\n" + "1,a\n2,b\n\n" * 300
+    with pytest.raises(sf.InputError, match='line 902, column "x": "41k"'):
+        read(top + "41k,a\n")
+    assert read(top + '"1,200",a\n').X.values[-3:, 0].tolist() == [1, 2, 1200]
+    assert read(top + "many,a\n" * 900).X.columns[0].categories == ("1", "2", "many")
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "message"), [(blocks, "MAX_CELLS", "cells"), (lines, "MAX_FILE_BYTES", "bytes")]
+)
+def test_limits(read, monkeypatch, module, limit, message):
+    monkeypatch.setattr(module, limit, 100)
+    with pytest.raises(sf.InputError, match=f"Too many {message}"):
+        read("x,y\n" + "1,a\n" * 100)
+
+
+def test_an_endless_line_is_refused(read):
+    with pytest.raises(sf.InputError, match="line longer than"):
+        read("1," * 6_000_000)
