@@ -16,9 +16,9 @@ def information(n: np.ndarray) -> np.ndarray:
     >>> print(information(np.array([2, 1, 1])))
     6.0
     """
-    total = np.sum(n, axis=0)
+    total = _add_up(n)
     phi = x_log_x_up_to(total)
-    return phi(total) - np.sum(phi(n), axis=0)
+    return phi(total) - _add_up(phi(n))
 
 
 @equation("WG = sum(n) - sum(n ** 2) / sum(n)", source="Breiman et al., CART", status="standard")
@@ -28,8 +28,8 @@ def gini_impurity(n: np.ndarray) -> np.ndarray:
     >>> print(gini_impurity(np.array([3, 1])))
     1.5
     """
-    total = np.sum(n, axis=0)
-    return total - np.sum(n**2, axis=0) / np.where(total > 0, total, 1)
+    total = _add_up(n)
+    return total - _add_up(n**2) / np.maximum(total, 1e-300)
 
 
 def x_log_x_up_to(largest: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
@@ -37,6 +37,11 @@ def x_log_x_up_to(largest: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     if np.asarray(largest).dtype.kind == "i" and (bits := int(np.max(largest, initial=0)).bit_length()) < 23:
         return _table(bits).take
     return x_log_x
+
+
+def _add_up(n: np.ndarray) -> np.ndarray:
+    """The sum over the classes. For two, one addition is far quicker than `sum`."""
+    return n[0] + n[1] if len(n) == 2 else np.sum(n, axis=0)
 
 
 @cache

@@ -29,5 +29,5 @@ def information_gain(H: np.ndarray, W_b: np.ndarray, H_b: np.ndarray) -> np.ndar
 @equation("phi = a * log2(a)", source="Shannon entropy, one term", status="standard")
 def x_log_x(a: np.ndarray) -> np.ndarray:
     """One term of an entropy, for shares or counts `a` of any shape. 0 * log2(0) counts as 0."""
-    # log2(1) is 0, so absent classes drop out without an epsilon that would bias the rest.
-    return a * np.log2(np.where(a > 0, a, 1.0))
+    # The floor touches only 0, whose product stays 0. Adding an epsilon would bias every term.
+    return a * np.log2(np.maximum(a, 1e-300))

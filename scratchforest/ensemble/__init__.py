@@ -2,6 +2,7 @@
 
 from scratchforest.ensemble.decision import HighestScore, TunedThreshold
 from scratchforest.ensemble.forest import Forest
+from scratchforest.ensemble.model_files import load, save
 from scratchforest.ensemble.pipeline import Pipeline, make_pipeline
 from scratchforest.ensemble.recipes import (
     balanced_rf,
@@ -28,9 +29,11 @@ __all__ = [
     "cost_rf",
     "hf_rf",
     "hsrf",
+    "load",
     "make_pipeline",
     "r_rf",
     "recommended",
     "rf",
+    "save",
     "weighted_cost_rf",
 ]

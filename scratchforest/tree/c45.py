@@ -22,8 +22,7 @@ from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.printing import Tree, readable
 from scratchforest.tree.pruning import Pruner, collapse
 from scratchforest.tree.ranks import rank_table
-from scratchforest.tree.rules import EPSILON, Rules
-from scratchforest.tree.search import first_best_of_each
+from scratchforest.tree.rules import EPSILON, Rules, first_best_of_each
 
 ROWS_AT_ONCE = 2**14
 

@@ -19,9 +19,16 @@ class Entries(NamedTuple):
 
     def take(self, chosen: Any) -> "Entries":
         """The entries at some positions, or in a slice."""
-        rows, labels, weights, sizes = self
+        pick = (
+            (lambda field: field[chosen])
+            if isinstance(chosen, slice)
+            else (lambda field: field.take(chosen, mode="wrap"))
+        )
         return Entries(
-            rows[chosen], labels[chosen], weights[chosen], None if sizes is None else sizes[chosen]
+            pick(self.rows),
+            pick(self.labels),
+            pick(self.weights),
+            None if self.sizes is None else pick(self.sizes),
         )
 
     def scaled(self, fractions: np.ndarray) -> "Entries":
@@ -43,13 +50,23 @@ class Frontier(NamedTuple):
         """Some of the nodes, in the order given."""
         return self._part(nodes, ranges(starts_of(self.lengths)[nodes], self.lengths[nodes]))
 
-    def chunks(self, n_entries: int) -> Iterator["Frontier"]:
-        """Runs of whole nodes, of equal size and about `n_entries` entries at most."""
+    def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
+        """Runs of whole nodes, each with its place among the nodes: of equal size and about `n_entries` entries at most."""
         bounds = np.concatenate([[0], self.lengths.cumsum()])
         n_chunks = -(-int(bounds[-1]) // n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()
         for first, last in pairwise(dict.fromkeys(cuts)):
-            yield self._part(slice(first, last), slice(bounds[first], bounds[last]))
+            yield slice(first, last), self._part(slice(first, last), slice(bounds[first], bounds[last]))
+
+    def with_present_classes(self) -> "Frontier":
+        """The same nodes, each with the classes that it holds numbered from 0. Deep nodes hold few."""
+        present, nodes = self.counts > 0, np.arange(len(self.ids))
+        numbers = present.cumsum(axis=0, dtype=self.entries.labels.dtype) - 1
+        classes, holders = present.nonzero()
+        counts = np.zeros((int(numbers[-1].max()) + 1, len(nodes)), dtype=self.counts.dtype)
+        counts[numbers[classes, holders], holders] = self.counts[classes, holders]
+        labels = numbers.take(self.entries.labels * np.intp(len(nodes)) + nodes.repeat(self.lengths))
+        return self._replace(counts=counts, entries=self.entries._replace(labels=labels))
 
     def _part(self, nodes: Any, entries: Any) -> "Frontier":
         counts, lengths = self.counts[:, nodes], self.lengths[nodes]

@@ -10,12 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scratchforest.core.draws import deal
+from scratchforest.core.memory import keep_freed_memory
+from scratchforest.core.segments import starts_of
 from scratchforest.tree.frontier import Entries, Frontier, join
 from scratchforest.tree.nodes import Nodes, leaves
 from scratchforest.tree.partition import partition
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import Rules
-from scratchforest.tree.search import BLOCK, Tests, search
+from scratchforest.tree.search import BLOCK, FEW_CLASSES, Tests, search
 
 LEAST_CHUNK = 2**13  # entries; with fewer, NumPy spends its time being called
 
@@ -28,6 +31,12 @@ class Attempt(NamedTuple):
     nodes: np.ndarray  # (n_nodes,)
     tried: np.ndarray  # (n_tried, n_nodes)
     u: np.ndarray | None  # (n_tried, n_nodes) how far along its range each random threshold lay
+
+    def of_winners(self, features: np.ndarray) -> "Attempt":
+        """The same search with one feature a node: the one that was taken, if any was."""
+        place = (self.tried == features).argmax(axis=0)[None]
+        u = None if self.u is None else np.take_along_axis(self.u, place, axis=0)
+        return Attempt(self.nodes, np.take_along_axis(self.tried, place, axis=0), u)
 
 
 class _Born(NamedTuple):
@@ -62,21 +71,27 @@ class Grower:
 
     def grow(self, bags: list[tuple[np.ndarray, np.ndarray]], labels: np.ndarray, n_classes: int) -> Nodes:
         """One tree for each bag, which is its distinct rows and their positive weights."""
+        keep_freed_memory()
         front = self._roots(bags, labels, n_classes)
         sizes = front.counts.sum(axis=0) if self.rules.c45 else front.lengths
         born, splits = [_Born(front.trees, 0 * front.trees, front.counts)], []
         is_open = self.rules.may_split(front.counts, sizes, depth=0)
         front = front if is_open.all() else front.take(is_open.nonzero()[0])
         n_nodes, depth = len(bags), 0
-        n_tried = len(self._draw(1))
         while len(front.ids):
-            opened = []
-            for chunk in front.chunks(max(BLOCK // n_tried, LEAST_CHUNK)):
-                tests = self._find_tests(chunk)
-                children, still_open = partition(chunk, tests, self.table, self.rules, depth, n_nodes)
+            if self.rules.criterion.symmetric and n_classes > FEW_CLASSES:
+                # Nodes that hold few classes are then searched together, and the absent ones cost nothing.
+                front = front.take(np.count_nonzero(front.counts, axis=0).argsort(kind="stable"))
+            tests, opened = self._find_tests(front), []
+            for nodes, chunk in front.chunks(BLOCK // 2):
+                asked = Tests(*(field[nodes] for field in tests))
+                children, still_open = partition(chunk, asked, self.table, self.rules, depth, n_nodes)
                 n_children = np.bincount(children.parent, minlength=len(chunk.ids))
-                first_child = n_nodes + n_children.cumsum() - n_children
-                splits.append(_Split(chunk.ids, tests.feature, tests.threshold, first_child, n_children))
+                splits.append(
+                    _Split(
+                        chunk.ids, asked.feature, asked.threshold, n_nodes + starts_of(n_children), n_children
+                    )
+                )
                 born.append(_Born(chunk.trees[children.parent], children.branch, children.counts))
                 opened.append(still_open)
                 n_nodes += len(children.parent)
@@ -100,33 +115,43 @@ class Grower:
         sizes = weights if self.rules.c45 else np.ones(len(rows)) if self.table.has_gaps else None
         return Frontier(trees, trees, counts, lengths, Entries(rows, labels, weights, sizes))
 
-    def _draw(self, n_nodes: int) -> np.ndarray:
-        """(n_tried, n_nodes) the features that each node tries first."""
-        drawn = np.tile(self.usable, (n_nodes, 1)) if self.draw is None else self.draw(n_nodes, self.rng)
-        return np.ascontiguousarray(drawn.T, dtype=np.intp)
-
     def _find_tests(self, front: Frontier) -> Tests:
-        """Search the drawn features. Where none of them can split a node, try more, until none is left."""
-        tried = self._draw(len(front.ids))
-        tests = self._search(front, tried)
-        stuck = (tests.feature < 0).nonzero()[0]
-        if self.draw is None or not stuck.size:
+        """Search the features that each node draws. If none can split it, take the first of the rest that can."""
+        n_nodes = len(front.ids)
+        drawn = (
+            np.broadcast_to(self.usable, (n_nodes, len(self.usable)))
+            if self.draw is None
+            else self.draw(n_nodes, self.rng)
+        )
+        tests = self._search(front, drawn)
+        if self.draw is None:
             return tests
-        others = self.rng.permuted(np.tile(self.usable, (len(stuck), 1)), axis=1).T
-        n_more = len(tried)
-        while stuck.size and len(others):
-            n_more *= 2
-            second = self._search(front.take(stuck), np.ascontiguousarray(others[:n_more]))
-            for all_nodes, stuck_nodes in zip(tests, second, strict=True):
-                all_nodes[stuck] = stuck_nodes
-            stuck, others = stuck[second.feature < 0], others[n_more:, second.feature < 0]
+        stuck, most = (tests.feature < 0).nonzero()[0], max(1, 16 * BLOCK // len(self.usable))
+        for start in range(0, len(stuck), most):
+            self._search_on(front, stuck[start : start + most], tests, drawn.shape[1])
         return tests
 
-    def _search(self, front: Frontier, tried: np.ndarray) -> Tests:
-        u = self.rng.random(tried.shape) if self.rules.random_thresholds else None
-        if self.attempts is not None:
-            self.attempts.append(Attempt(front.ids, tried, u))
-        return search(front, tried, u, self.table, self.rules)
+    def _search_on(self, front: Frontier, stuck: np.ndarray, tests: Tests, n_tried: int) -> None:
+        """Try all the features at the `stuck` nodes, in random order and ever more at a time. Fills in `tests`."""
+        others = deal(self.usable, len(stuck), len(self.usable), self.rng)
+        while others.size:
+            n_tried = max(2 * n_tried, LEAST_CHUNK // int(front.lengths[stuck].sum()))
+            found = self._search(front.take(stuck), others[:, :n_tried], any_will_do=True)
+            for of_all_nodes, of_stuck_nodes in zip(tests, found, strict=True):
+                of_all_nodes[stuck] = of_stuck_nodes
+            stuck, others = stuck[found.feature < 0], others[found.feature < 0, n_tried:]
+
+    def _search(self, front: Frontier, drawn: np.ndarray, any_will_do: bool = False) -> Tests:
+        """Search each node's (n_nodes, n_tried) features, a chunk of nodes at a time."""
+        parts = []
+        for nodes, chunk in front.chunks(max(BLOCK // drawn.shape[1], LEAST_CHUNK)):
+            tried = np.ascontiguousarray(drawn[nodes].T, dtype=np.intp)
+            u = self.rng.random(tried.shape) if self.rules.random_thresholds else None
+            parts.append(search(chunk, tried, u, self.table, self.rules, any_will_do))
+            if self.attempts is not None:
+                attempt = Attempt(chunk.ids, tried, u)
+                self.attempts.append(attempt.of_winners(parts[-1].feature) if any_will_do else attempt)
+        return join(parts)
 
     def _assemble(self, born: _Born, splits: list[_Split], n_trees: int) -> Nodes:
         """The node table, with each tree's nodes brought together."""

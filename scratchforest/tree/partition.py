@@ -1,11 +1,12 @@
 """Send the entries of many nodes down their branches, and keep those whose new node is still open."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from scratchforest.core.segments import ranges, starts_of
 from scratchforest.tree.frontier import Entries, Frontier, join
+from scratchforest.tree.packing import Packing
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import EPSILON, Rules, branch_fraction
 from scratchforest.tree.search import Tests
@@ -23,56 +24,95 @@ def partition(
     front: Frontier, tests: Tests, table: Ranked, rules: Rules, depth: int, first_id: int
 ) -> tuple[Children, Frontier]:
     """The children of the nodes that have a test, and the open ones among them, numbered from `first_id`."""
-    entries, n_classes = front.entries, len(front.counts)
-    parent, branch, slots = _find_slots(front, tests, table)
+    features = np.maximum(tests.feature, 0)
+    ranks, n_categories = table.at(front.entries.rows, features, front.lengths), table.n_categories[features]
+    goes_right = ranks > tests.rank.repeat(front.lengths)
+    if front.counts.dtype.kind == "i" and not n_categories.any():
+        return _in_two(front, tests.feature >= 0, goes_right, rules, depth, first_id)
+    branches = goes_right + np.uint8(1)
+    if n_categories.any():
+        branches = np.where((n_categories > 0).repeat(front.lengths), ranks, branches)
+    if table.has_gaps:
+        branches *= ranks != 0
+    slots = _find_slots(front.lengths, np.maximum(n_categories, 2), branches)
+    return _in_many(front, tests.feature >= 0, slots, table.has_gaps, rules, depth, first_id)
+
+
+def _in_two(
+    front: Frontier, has_test: np.ndarray, goes_right: np.ndarray, rules: Rules, depth: int, first_id: int
+) -> tuple[Children, Frontier]:
+    """Whole rows and numeric tests: the usual case, which needs no sort. All the left children come first."""
+    entries, starts, packing = front.entries, starts_of(front.lengths), Packing.fitting(front.counts)
+    words = packing.spread(entries.labels, packing.in_lane(entries.labels, entries.weights * goes_right))
+    right = packing.unpack(np.add.reduceat(words, starts, axis=1, dtype=packing.word))
+    n_right = np.add.reduceat(goes_right.astype(np.int32), starts, dtype=np.int32)
+    counts = np.concatenate([front.counts - right, right], axis=1)
+    lengths = np.concatenate([front.lengths - n_right, n_right])
+    sizes = counts.sum(axis=0) if rules.c45 else lengths
+    is_open = rules.may_split(counts, sizes, depth + 1).reshape(2, -1) & has_test
+    stays = is_open.repeat(front.lengths, axis=1)
+    order = np.concatenate([(stays[0] & ~goes_right).nonzero()[0], (stays[1] & goes_right).nonzero()[0]])
+
+    branch, parent = is_open.nonzero()
+    opened, ids = is_open.ravel().nonzero()[0], first_id + 2 * (has_test.cumsum() - 1)[parent] + branch
+    frontier = Frontier(
+        ids, front.trees[parent], counts.take(opened, axis=1), lengths[opened], entries.take(order)
+    )
+    parent = has_test.nonzero()[0].repeat(2)
+    branch = np.arange(len(parent)) & 1
+    return Children(parent, branch, counts.take(branch * len(has_test) + parent, axis=1)), frontier
+
+
+class _Slots(NamedTuple):
+    """A slot is a branch of a node. Each node has one more, branch -1, for the entries that lack its feature."""
+
+    parent: np.ndarray  # (n_slots,)
+    branch: np.ndarray  # (n_slots,)
+    of_entry: np.ndarray  # (n_entries,)
+
+
+def _find_slots(lengths: np.ndarray, n_branches: np.ndarray, branches: np.ndarray) -> _Slots:
+    """`branches` is (n_entries,) counted from 1, with 0 for a gap."""
+    firsts, n_slots = starts_of(n_branches + 1), n_branches.sum() + len(lengths)
+    slots = firsts.repeat(lengths)
+    slots += branches
+    if n_slots <= 4 * len(slots):
+        used, parent = np.arange(n_slots), np.arange(len(lengths)).repeat(n_branches + 1)
+    else:  # small nodes split by a column of many categories, most of which they do not hold
+        used, which = np.unique(np.append(slots, firsts), return_inverse=True)
+        parent, slots = firsts.searchsorted(used, side="right") - 1, which[: len(slots)]
+    return _Slots(parent, used - firsts[parent] - 1, slots)
+
+
+def _in_many(
+    front: Frontier,
+    has_test: np.ndarray,
+    found: _Slots,
+    has_gaps: bool,
+    rules: Rules,
+    depth: int,
+    first_id: int,
+) -> tuple[Children, Frontier]:
+    """Any number of branches, and fractions of rows."""
+    entries, n_classes, (parent, branch, slots) = front.entries, len(front.counts), found
     counts = np.bincount(slots * n_classes + entries.labels, entries.weights, len(parent) * n_classes)
     counts = counts.reshape(-1, n_classes).T.astype(front.counts.dtype, order="C")
     sizes = np.bincount(slots, entries.sizes, len(parent))
-    is_child = (branch >= 0) & (sizes > 0) & (tests.feature >= 0)[parent]
-    if table.has_gaps:
-        gap_slots = (branch < 0).nonzero()[0]
+    is_child = (branch >= 0) & (sizes > 0) & has_test[parent]
+    if has_gaps:
+        gap_slot = (branch < 0).nonzero()[0][parent]
         fractions = _fractions(parent, counts.sum(axis=0) * is_child)
-        counts += counts.take(gap_slots[parent], axis=1) * fractions
-        sizes += sizes[gap_slots][parent] * fractions
+        counts += counts.take(gap_slot, axis=1) * fractions
+        sizes += sizes[gap_slot] * fractions
     is_open = is_child & rules.may_split(counts, sizes, depth + 1)
-    if table.has_gaps:
+    if has_gaps:
         entries, slots = _share_out(entries, slots, parent, branch < 0, fractions * is_open)
 
-    opened = is_open.nonzero()[0]
+    opened, born = is_open.nonzero()[0], is_child.nonzero()[0]
     order, lengths = _group(slots, opened, len(parent))
-    ids = first_id - 1 + is_child.cumsum()[opened]
-    frontier = Frontier(
-        ids, front.trees[parent[opened]], counts.take(opened, axis=1), lengths, entries.take(order)
-    )
-    born = is_child.nonzero()[0]
+    ids, trees = first_id - 1 + is_child.cumsum()[opened], front.trees[parent[opened]]
+    frontier = Frontier(ids, trees, counts.take(opened, axis=1), lengths, entries.take(order))
     return Children(parent[born], branch[born], counts.take(born, axis=1)), frontier
-
-
-def _find_slots(front: Frontier, tests: Tests, table: Ranked) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A slot is a branch of a node. Returns each slot's node and branch, and (n_entries,) each entry's slot.
-
-    If the table has gaps, each node has one more slot, with branch -1, for the entries that lack its feature.
-    """
-    features, lengths = np.maximum(tests.feature, 0), front.lengths
-    ranks = table.ranks.take(
-        features.repeat(lengths) + front.entries.rows * table.ranks.shape[1], mode="wrap"
-    )
-    branches = ranks > tests.rank.astype(ranks.dtype).repeat(lengths)
-    n_categories = table.n_categories[features]
-    if n_categories.any():
-        branches = np.where((n_categories > 0).repeat(lengths), ranks, branches)
-    if table.has_gaps:
-        branches = (branches + np.intp(1)) * (ranks != table.missing)
-    n_slots = np.maximum(n_categories, 2) + table.has_gaps
-    firsts = starts_of(n_slots)
-    slots = firsts.repeat(lengths)
-    slots += branches
-    if n_slots.sum() <= 4 * len(slots):
-        used, parent = np.arange(n_slots.sum()), np.arange(len(lengths)).repeat(n_slots)
-    else:  # small nodes split by a column of many categories, most of which they do not hold
-        used = np.union1d(slots, firsts)
-        parent, slots = firsts.searchsorted(used, side="right") - 1, used.searchsorted(slots)
-    return parent, used - firsts[parent] - table.has_gaps, slots
 
 
 def _fractions(parent: np.ndarray, known: np.ndarray) -> np.ndarray:
@@ -97,7 +137,7 @@ def _share_out(
 def _group(slots: np.ndarray, opened: np.ndarray, n_slots: int) -> tuple[np.ndarray, np.ndarray]:
     """The positions of the entries in the `opened` slots, slot by slot, and how many each slot has."""
     position_bits = len(slots).bit_length()
-    word = np.uint32 if position_bits + len(opened).bit_length() <= 32 else np.uint64
+    word: Any = np.uint32 if position_bits + len(opened).bit_length() <= 32 else np.uint64
     bounds = np.arange(len(opened) + 1, dtype=word) << position_bits
     places = np.full(n_slots, bounds[-1])  # entries of closed slots sort to the end, and are cut off
     places[opened] = bounds[:-1]

@@ -1,4 +1,4 @@
-"""Replace each value by its rank in its column, once, so that growing a tree sorts small integers."""
+"""Replace each value by its rank in its column, once, so that growing a tree handles only small integers."""
 
 from typing import NamedTuple
 
@@ -8,18 +8,24 @@ from scratchforest.core.segments import starts_of
 
 
 class Ranked(NamedTuple):
-    """A table as ranks. A category's rank is its position, and a missing value ranks above all others."""
+    """A table as ranks, which count from 1. A category's rank follows its position. Rank 0 is a gap."""
 
     ranks: np.ndarray  # (n_rows, n_features)
+    n_ranks: np.ndarray  # (n_features,) one more than the highest rank
     distinct: np.ndarray  # every column's distinct values, ascending, end to end
     offsets: np.ndarray  # (n_features + 1,) where each column's values begin in `distinct`
     n_categories: np.ndarray  # (n_features,) 0 for a numeric column
-    missing: int  # the rank of a missing value: all ones in binary
     has_gaps: bool
 
+    def at(self, rows: np.ndarray, features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """(..., n_rows) the ranks of `rows` in the (..., n_nodes) `features` of their nodes."""
+        cells = features.repeat(lengths, axis=-1)
+        cells += rows * self.ranks.shape[1]
+        return self.ranks.take(cells, mode="wrap")  # the quickest mode; no index is out of range
+
     def value(self, features: np.ndarray, ranks: np.ndarray) -> np.ndarray:
-        """The values that `ranks` stand for in `features`. That of a missing rank has no meaning."""
-        return self.distinct.take(self.offsets.take(features) + ranks, mode="clip")
+        """The values that `ranks` stand for in numeric `features`. That of rank 0 has no meaning."""
+        return self.distinct.take(self.offsets.take(features) + ranks.astype(np.intp) - 1, mode="clip")
 
     def round_down(self, features: np.ndarray, thresholds: np.ndarray) -> np.ndarray:
         """The largest value of each feature that is not above its threshold."""
@@ -37,22 +43,19 @@ def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
     """Rank (n_rows, n_features) `values`, a block of columns at a time."""
     ranks = np.empty(values.shape, dtype=np.uint32)
     distinct, lengths = [], []
-    step = max(1, 2**17 // len(values))
+    step = max(8, 2**17 // len(values))
     for start in range(0, values.shape[1], step):
-        block = slice(start, start + step)
-        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, block].T)
-        ranks[:, block] = block_ranks.T
+        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, start : start + step].T)
+        ranks[:, start : start + step] = block_ranks.T
         distinct.append(block_distinct)
         lengths.append(block_lengths)
-    n_values = np.concatenate([*lengths, [0]])
-    missing = (1 << int(max(n_values.max(), n_categories.max())).bit_length()) - 1
-    nominal, gaps = n_categories > 0, np.isnan(values)
-    ranks[:, nominal] = np.nan_to_num(values[:, nominal])
-    ranks[gaps] = missing
-    if missing < 2**16:
-        ranks = ranks.astype(np.uint16)  # half the memory to fetch from
+    n_values, nominal, gaps = np.concatenate([*lengths, [0]]), n_categories > 0, np.isnan(values)
+    ranks[:, nominal] = np.nan_to_num(values[:, nominal]) + 1
+    ranks[gaps] = 0
+    n_ranks = np.where(nominal, n_categories, n_values[:-1]) + 1
+    ranks = ranks.astype(np.min_scalar_type(n_ranks.max()), copy=False)
     return Ranked(
-        ranks, np.concatenate(distinct), starts_of(n_values), n_categories, missing, bool(gaps.any())
+        ranks, n_ranks, np.concatenate(distinct), starts_of(n_values), n_categories, bool(gaps.any())
     )
 
 
@@ -66,5 +69,5 @@ def _rank_columns(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarr
     new[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
     seen = new.cumsum(axis=1, dtype=np.uint32)
     ranks = np.empty(columns.size, dtype=np.uint32)
-    ranks[order] = seen - 1
+    ranks[order] = seen
     return ranks.reshape(columns.shape), ascending[new], seen[:, -1].astype(np.intp)

@@ -88,3 +88,21 @@ def first_best(values: Iterable[float], tolerance: float) -> int:
         if value - best > tolerance:
             winner, best = position, value
     return winner
+
+
+def first_best_of_each(
+    values: np.ndarray, lengths: np.ndarray, tolerance: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """`first_best` in every segment: (n_segments,) positions in `values`, and whether there was a winner."""
+    segment, top = np.arange(len(lengths)).repeat(lengths), np.full(len(lengths), -np.inf)
+    np.maximum.at(top, segment, values)
+    near = (values >= (top - 2 * tolerance).take(segment, mode="wrap")).nonzero()[0]
+    winner, found = np.full(len(lengths), len(values) - 1), top > tolerance
+    np.minimum.at(winner, segment[near], near)
+    # The first value near the top wins, unless a chain of near-ties makes the whole scan matter.
+    first = values[winner]
+    if (unsure := (found & ((top - first > tolerance / 2) | (first <= tolerance))).nonzero()[0]).size:
+        for place, end in zip(unsure, lengths.cumsum()[unsure], strict=True):
+            start = end - lengths[place]
+            winner[place] = start + first_best(values[start:end].tolist(), tolerance)
+    return winner, found

@@ -6,11 +6,11 @@ import pytest
 import scratchforest as sf
 from scratchforest.core.draws import deal
 from scratchforest.cost.criteria import cost_criteria
-from scratchforest.tree import growth, search, textbook, textbook_pruning
+from scratchforest.tree import growth, lineup, search, textbook, textbook_pruning
 from scratchforest.tree.criteria import CRITERIA
 from scratchforest.tree.growth import Grower
 from scratchforest.tree.ranks import rank_table
-from scratchforest.tree.rules import Rules, first_best
+from scratchforest.tree.rules import Rules, first_best, first_best_of_each
 from scratchforest.tree.textbook import Sample
 from tests.tree.random_tables import assert_same_tree, random_table
 
@@ -39,8 +39,9 @@ def sample_of(bag, labels):
 def test_a_batch_of_forest_trees_equals_the_textbook_trees(seed, monkeypatch):
     if seed % 3 == 0:  # tiny blocks, so that nodes and features are worked in many pieces
         monkeypatch.setattr(search, "BLOCK", 32)
-        monkeypatch.setattr(growth, "LEAST_CHUNK", 24)
         monkeypatch.setattr(growth, "BLOCK", 32)
+        monkeypatch.setattr(growth, "LEAST_CHUNK", 24)
+    monkeypatch.setattr(lineup, "BINS_PER_ENTRY", [0, 3, 3, 1000][seed % 4])  # sorted, either way, or binned
     rng = np.random.default_rng(seed)
     X, labels = random_table(seed)
     n_classes = labels.max() + 1
@@ -117,6 +118,6 @@ def test_first_best_of_each_follows_chains_of_near_ties():
     rng = np.random.default_rng(0)
     lengths = rng.integers(1, 9, 500)
     segments = [rng.choice([0, 0.5]) + rng.integers(0, 9, n) * 0.37e-6 for n in lengths]
-    winner, found = search.first_best_of_each(np.concatenate(segments), lengths, 1e-6)
+    winner, found = first_best_of_each(np.concatenate(segments), lengths, 1e-6)
     positions = np.where(found, winner - (lengths.cumsum() - lengths), -1)
     assert positions.tolist() == [first_best(values, 1e-6) for values in segments]
