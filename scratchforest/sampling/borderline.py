@@ -75,11 +75,11 @@ class BorderlineSMOTE(SMOTE):
     def danger_(self) -> np.ndarray:
         return np.flatnonzero(in_danger(self.n_rivals_, self.m_))
 
-    def _prepare(self, space: Table, rng: np.random.Generator) -> None:
-        super()._prepare(space, rng)
+    def _prepare(self, n_rows: int) -> None:
+        super()._prepare(n_rows)
         choice("kind", self.kind, ["borderline-1", "borderline-2"])
-        self.m_ = usable_neighbours("m_neighbors", self.m_neighbors, len(space))
-        self.n_rivals_ = np.full(len(space), -1)
+        self.m_ = usable_neighbours("m_neighbors", self.m_neighbors, n_rows)
+        self.n_rivals_ = np.full(n_rows, -1)
 
     def _grow(
         self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
@@ -127,10 +127,10 @@ class ADASYN(SMOTE):
         self.scale = scale
         self.categorical_features = categorical_features
 
-    def _prepare(self, space: Table, rng: np.random.Generator) -> None:
+    def _prepare(self, n_rows: int) -> None:
         self.k_ = whole_number("n_neighbors", self.n_neighbors)
-        self.m_ = min(self.k_, len(space) - 1)
-        self.n_rivals_ = np.full(len(space), -1)
+        self.m_ = min(self.k_, n_rows - 1)
+        self.n_rivals_ = np.full(n_rows, -1)
 
     def _grow(
         self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator

@@ -6,15 +6,13 @@ import numpy as np
 
 from scratchforest.core.errors import warn
 from scratchforest.core.scaling import column_ranges
-from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
 from scratchforest.sampling.interpolation import rows_from_centres
 from scratchforest.sampling.kmeans import KMeans
 from scratchforest.sampling.origin import Origin
 from scratchforest.sampling.smote import copies_of_only_row
-from scratchforest.sampling.starts import given_starts
-from scratchforest.sampling.units import Ranges, from_range, in_ranges, measuring_ranges
+from scratchforest.sampling.units import Ranges, measuring_ranges
 
 
 class ClusterSMOTE(OverSampler):
@@ -34,7 +32,7 @@ class ClusterSMOTE(OverSampler):
     cluster_centers_ : (n_centres, n_columns) the centres of those classes in turn, in the columns' own units.
         A new row's `origin_.partner` is n_rows plus the position of its centre here, and its `origin_.u`
         is measured from the centre.
-    kmeans_ : the `KMeans` of each of those classes, by label, fitted on its scaled rows.
+    kmeans_ : the `KMeans` of each of those classes, by label.
     """
 
     def __init__(
@@ -77,12 +75,8 @@ class ClusterSMOTE(OverSampler):
 
     def _cluster(self, rows: Table, label: Any, ranges: Ranges, seed: int) -> np.ndarray:
         """Run k-means on one class and keep its centres. Returns (n_members,) the cluster of each row."""
-        init = self.init
-        if not isinstance(init, str):
-            init = in_ranges(given_starts(init, rows, whole_number("n_clusters", self.n_clusters)), ranges)
-        kmeans = KMeans(self.n_clusters, self.max_iter, init, seed).cluster(in_ranges(rows, ranges))
-        centres = from_range(kmeans.cluster_centers_, *ranges)
-        varied = False
+        kmeans = KMeans(self.n_clusters, self.max_iter, self.init, seed, self.scale).cluster(rows, ranges)
+        centres, varied = kmeans.cluster_centers_.copy(), False
         for cluster in np.unique(kmeans.labels_):
             # Rounding must not move a centre off a value that all its members share: a tree would
             # recognise the new rows by their last digit.

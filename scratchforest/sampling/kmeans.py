@@ -12,9 +12,9 @@ from scratchforest.core.settings import choice, resolve_seed, whole_number
 from scratchforest.core.table import Table
 from scratchforest.sampling.lloyd import Pass, Points, inertia
 from scratchforest.sampling.starts import given_starts, random_starts, spread_starts
-from scratchforest.sampling.units import from_range, in_ranges, measuring_ranges
+from scratchforest.sampling.units import Ranges, from_range, in_ranges, measuring_ranges
 
-FARTHEST = 1e140  # in k-means' own units; the square of anything further out may overflow
+FARTHEST = 1e146  # in k-means' own units; the square of anything further out may overflow
 
 
 class KMeans(Estimator):
@@ -64,9 +64,7 @@ class KMeans(Estimator):
     @all_or_nothing
     def fit(self, X: Any, y: Any = None) -> Self:
         """Find the clusters. `y` is ignored."""
-        table = self._learn_columns(X)
-        self.data_hash_ = data_hash(table.values)
-        found = len(self.cluster(table).cluster_centers_)
+        found = len(self.cluster(self._learn_columns(X)).cluster_centers_)
         if found < self.n_clusters:
             warn(f"X has too few different rows for {self.n_clusters:,} clusters, so k-means made {found:,}.")
         return self
@@ -78,7 +76,7 @@ class KMeans(Estimator):
     def predict(self, X: Any) -> np.ndarray:
         """(n_rows,) the nearest centre of each row."""
         points = Points(self._measured(self._match_columns(X), "X"))
-        return points.one_pass(self.measured_centers_).labels
+        return points.nearest(self.measured_centers_)
 
     def passes(self, X: Any) -> Iterator[Pass]:
         """Replay the fit on the training rows `X`. The centres are in the columns' own units."""
@@ -86,21 +84,22 @@ class KMeans(Estimator):
         for labels, centres in points.passes(self.measured_starts_, self.n_iter_):
             yield Pass(labels, from_range(centres, *self.ranges_))
 
-    def cluster(self, table: Table) -> Self:
-        """The work of `fit`, for a sampler whose rows are already checked."""
+    def cluster(self, table: Table, ranges: Ranges | None = None) -> Self:
+        """The work of `fit`, on checked rows. A sampler that clusters one class lends all rows' `ranges`."""
         max_iter = whole_number("max_iter", self.max_iter)
         self.columns_, self.seed_ = table.columns, resolve_seed(self.random_state)
-        self.ranges_ = measuring_ranges(table, self.scale)
+        self.data_hash_, self.ranges_lent_ = data_hash(table.values), ranges is not None
+        self.ranges_ = ranges or measuring_ranges(table, self.scale)
         points = Points(in_ranges(table, self.ranges_))
         self.measured_starts_ = self._starts(table, points)
         numbered = enumerate(points.passes(self.measured_starts_, max_iter), start=1)
         self.n_iter_, (labels, centres) = deque(numbered, maxlen=1)[0]
         # A run that was cut short has moved its centres since it last assigned the rows.
-        self.labels_ = points.one_pass(centres).labels if self.n_iter_ == max_iter else labels
+        self.labels_ = points.nearest(centres) if self.n_iter_ == max_iter else labels
         self.measured_centers_ = centres
         self.starts_ = from_range(self.measured_starts_, *self.ranges_)
         self.cluster_centers_ = from_range(centres, *self.ranges_)
-        unit = 1.0 if self.scale else float(self.ranges_[1][points.numeric.argmax()])
+        unit = 1.0 if self.scale else float(self.ranges_[1][table.nominal.argmin()])
         self.inertia_ = inertia(points.distances(centres, self.labels_)) * unit * unit
         return self
 

@@ -43,7 +43,7 @@ class KMeansSMOTE(SMOTE):
     Parameters
     ----------
     sampling_strategy, k_neighbors, scale : as for `SMOTE`.
-    kmeans_estimator : a number of clusters or a `KMeans`, which sees the scaled rows. None is 8 clusters.
+    kmeans_estimator : a number of clusters or a `KMeans`, which takes this `scale`. None is 8 clusters.
     cluster_balance_threshold : the least share of a cluster that a class must hold. "auto" is half of the
         class's share of all the new rows, so 1/2 with two classes.
     density_exponent : the power of the mean distance in a cluster's weight. "auto" is the number of columns.
@@ -78,16 +78,16 @@ class KMeansSMOTE(SMOTE):
             auto = n_new / sum(growing.values()) / 2
             self.thresholds_[position] = self._setting("cluster_balance_threshold", auto, high=1)
         self.exponent_ = self._setting("density_exponent", table.shape[1], high=np.inf)
+        self.kmeans_estimator_ = self._new_kmeans(int(rng.integers(2**32))).cluster(table)
+        self.cluster_weights_ = np.zeros((len(self.classes_), len(self.kmeans_estimator_.cluster_centers_)))
         return super()._add(table, labels, growing, rng)
 
-    def _prepare(self, space: Table, rng: np.random.Generator) -> None:
-        super()._prepare(space, rng)
+    def _new_kmeans(self, seed: int) -> KMeans:
         given = KMeans() if self.kmeans_estimator is None else self.kmeans_estimator
         given = KMeans(int(given)) if isinstance(given, Integral) else given
         if not isinstance(given, KMeans):
             raise InputError(f"kmeans_estimator must be a number or scratchforest's KMeans, not {given!r}.")
-        self.kmeans_estimator_ = seeded_clone(given, int(rng.integers(2**32))).cluster(space)
-        self.cluster_weights_ = np.zeros((len(self.classes_), len(self.kmeans_estimator_.cluster_centers_)))
+        return seeded_clone(given, seed).set_params(scale=self.scale)
 
     def _grow(
         self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
@@ -123,7 +123,7 @@ class KMeansSMOTE(SMOTE):
 
 
 def mean_distances(space: Table, groups: list[np.ndarray]) -> np.ndarray:
-    """(n_groups,) the mean distance between two rows of each group, of which a large one is thinned evenly."""
+    """(n_groups,) the mean distance between two rows of each group. A large group is thinned evenly."""
     means, n_categories = [], space.n_categories
     for rows in groups:
         points = np.ascontiguousarray(space.values[rows[:: -(-len(rows) // MOST_COMPARED)]].T)

@@ -10,6 +10,7 @@ from scratchforest.core.equations import equation
 from scratchforest.core.table import Table
 
 BLOCK_CELLS = 2**15  # rows times centres scored at once, so that the scores stay in cache
+GIANT = 1e4  # times further out than a typical row
 
 
 @equation("cluster = argmin(D2)", source="Lloyd's k-means, the assignment", status="standard")
@@ -48,98 +49,118 @@ class Points:
 
     Over the numeric columns, |x - c|^2 = |x|^2 - 2 x.c + |c|^2, and |x|^2 is the same for every centre.
     `terms` holds the numbers, with 0 for a gap, and below them 1 where a number is known (a single line
-    of ones if all are). So [-2 c, c^2] @ terms ranks the centres, and members @ terms.T gives each
-    cluster's sums and counts. Centres never have gaps.
+    of ones if all are). So [-2 c, c^2] @ terms ranks the centres, and adding up the terms of a cluster's
+    rows gives its sums and counts. Centres never have gaps.
     """
 
     def __init__(self, table: Table) -> None:
         self.values, self.n_categories = table.values, table.n_categories
-        self.numeric = self.n_categories == 0
-        self.codes = np.ascontiguousarray(table.values[:, ~self.numeric].T)
-        numbers = (table.values if self.numeric.all() else table.values[:, self.numeric]).T
+        self.numeric, self.nominal = np.flatnonzero(~table.nominal), np.flatnonzero(table.nominal)
+        self.codes = np.ascontiguousarray(table.values[:, self.nominal].T)
+        numbers = table.values[:, self.numeric] if self.nominal.size else table.values
         # Measured from a typical value, dates near 1.7e9 do not drown their differences in rounding.
-        self.shift = _typical(numbers)
-        d, gaps = len(numbers), np.isnan(numbers)
+        self.shift = _typical(numbers.T)
+        d, gaps = len(self.numeric), np.isnan(numbers.T)
         self.has_gaps = bool(gaps.any())
-        self.terms = np.ones((2 * d if self.has_gaps else d + 1, len(table)))
-        np.subtract(numbers, self.shift[:, None], out=self.terms[:d])
+        self.terms = np.empty((2 * d if self.has_gaps else d + 1, len(table)))
+        np.subtract(numbers.T, self.shift[:, None], out=self.terms[:d])
+        self.terms[d:] = ~gaps if self.has_gaps else 1.0
         if self.has_gaps:
-            self.terms[:d][gaps], self.terms[d:] = 0.0, ~gaps
-        self.reach = np.einsum("ij,ij->j", self.terms[:d], self.terms[:d]).max() + len(self.codes)
+            self.terms[:d][gaps] = 0.0
+        sizes = np.einsum("ij,ij->j", self.terms[:d], self.terms[:d])  # (n_rows,) |x|^2
+        self.largest = sizes.max() + len(self.nominal)
+        # A row taken out of a sum leaves its rounding error behind, which matters if it dwarfs the others.
+        self.has_giants = sizes.max() > GIANT**2 * _typical(sizes[None])[0]
 
     def passes(self, centres: np.ndarray, max_iter: int) -> Iterator[Pass]:
         """Each pass from the starting `centres`, up to and including the first that moves no row."""
         before = None
         for _ in range(max_iter):
-            labels, centres = self.one_pass(centres)
-            yield Pass(labels, centres)
-            if before is not None and np.array_equal(labels, before):
+            labels = self.nearest(centres)
+            moved = np.arange(len(labels)) if before is None else np.flatnonzero(labels != before)
+            if not moved.size:
+                yield Pass(labels, centres)
                 return
-            before = labels
+            if before is None or self.has_giants:
+                totals = self._totals(self.terms, len(centres), labels)
+            else:  # few rows change sides, so correcting the totals halves the work of a pass
+                totals += self._totals(
+                    self.terms.take(moved, axis=1), len(centres), labels[moved], before[moved]
+                )
+            centres, before = self._moved(centres, labels, totals), labels
+            yield Pass(labels, centres)
 
-    def one_pass(self, centres: np.ndarray) -> Pass:
-        """Assign the rows to `centres` (n_clusters, n_columns), and move those."""
+    def nearest(self, centres: np.ndarray) -> np.ndarray:
+        """(n_rows,) each row's nearest of the (n_clusters, n_columns) `centres`."""
+        c = centres.take(self.numeric, axis=1) - self.shift
+        length = (c * c).sum(axis=1, keepdims=True)
+        weights = np.concatenate([-2 * c, c * c if self.has_gaps else length], axis=1)
+        rounding = 1e-14 * len(self.n_categories) * (self.largest + length.max())
+        positions = np.arange(len(centres), dtype=np.min_scalar_type(len(centres)))[:, None]
         labels = np.empty(len(self.values), dtype=np.intp)
-        totals = np.zeros((len(centres), len(self.terms)))
-        c = centres[:, self.numeric] - self.shift
-        length = np.sum(c**2, axis=1, keepdims=True)
-        weights = np.hstack([-2 * c, c**2 if self.has_gaps else length])
-        rounding = 1e-14 * len(self.n_categories) * (self.reach + length.max())
-        for block in self._blocks(len(centres)):
+        for block in _blocks(len(labels), len(centres)):
             scores = weights @ self.terms[:, block]
-            for codes, modes in zip(self.codes, centres[:, ~self.numeric].T, strict=True):
-                scores += codes[block] != modes[:, None]  # a gap adds 1 to every centre alike
-            members = (scores <= scores.min(axis=0) + rounding).astype(np.float64)
-            labels[block] = self._settle(members, block, centres)
-            totals += members @ self.terms[:, block].T
-        return Pass(labels, self._moved(centres, labels, totals))
+            for column, codes in zip(self.nominal, self.codes, strict=True):
+                scores += codes[block] != centres[:, column, None]  # a gap adds 1 to every centre alike
+            # Whole lines of small integers are several times quicker than an argmin for each row.
+            near = scores <= scores.min(axis=0) + rounding
+            labels[block] = (near.view(np.uint8) * positions).max(axis=0)
+            if np.count_nonzero(near) > near.shape[1]:
+                tied = block.start + np.flatnonzero(near.sum(axis=0) > 1)
+                labels[tied] = self._nearest_by_definition(tied, centres)
+        return labels
 
     def filled(self, rows: np.ndarray) -> np.ndarray:
         """`rows` made fit to be centres: each gap takes the mean or mode of its whole column."""
         if not np.isnan(rows).any():
             return rows
-        return np.where(np.isnan(rows), self.one_pass(np.zeros((1, rows.shape[1]))).centres, rows)
+        overall = next(self.passes(np.zeros((1, rows.shape[1])), max_iter=1)).centres
+        return np.where(np.isnan(rows), overall, rows)
 
     def distances(self, centres: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """(n_rows,) the squared distance from each row to `centres[labels]`; 0 for a row with no values."""
         found = np.empty(len(self.values))
-        for block in self._blocks(len(self.n_categories)):
+        for block in _blocks(len(found), len(self.n_categories)):
             own = centres.take(labels[block], axis=0)
             found[block] = squared_euclidean(self.values[block].T, own.T, self.n_categories)
         return np.where(np.isinf(found), 0.0, found)
 
-    def _blocks(self, width: int) -> list[slice]:
-        size = max(1, BLOCK_CELLS // width)
-        return [slice(start, start + size) for start in range(0, len(self.values), size)]
+    def _nearest_by_definition(self, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        """For the rows whose centres the product cannot tell apart."""
+        points = np.ascontiguousarray(self.values[rows].T)
+        D2 = [squared_euclidean(points, centre[:, None], self.n_categories) for centre in centres]
+        return nearest_centre(np.array(D2))
 
-    def _settle(self, members: np.ndarray, block: slice, centres: np.ndarray) -> np.ndarray:
-        """(n_block,) the cluster of each row, from 0/1 `members` (n_clusters, n_block).
-
-        Where the product cannot tell centres apart a row has several ones. The definition of the distance
-        then decides, and `members` is corrected in place.
-        """
-        positions = np.arange(len(centres))
-        labels, n_near = np.array([positions, positions >= 0], dtype=np.float64) @ members
-        tied = np.flatnonzero(n_near > 1)
-        if tied.size:
-            rows = self.values[block][tied].T
-            D2 = np.array([squared_euclidean(rows, c[:, None], self.n_categories) for c in centres])
-            labels[tied] = nearest_centre(D2)
-            members[:, tied] = positions[:, None] == labels[tied]
-        return labels
+    @staticmethod
+    def _totals(
+        terms: np.ndarray, n_clusters: int, joining: np.ndarray, leaving: np.ndarray | None = None
+    ) -> np.ndarray:
+        """(n_clusters, n_terms) what each cluster gains from the rows `joining` it, less those `leaving`."""
+        clusters, totals = np.arange(n_clusters)[:, None], np.zeros((n_clusters, len(terms)))
+        for block in _blocks(len(joining), n_clusters):
+            signs = (joining[block] == clusters).astype(np.float64)
+            if leaving is not None:
+                signs -= leaving[block] == clusters
+            totals += signs @ terms[:, block].T
+        return totals
 
     def _moved(self, centres: np.ndarray, labels: np.ndarray, totals: np.ndarray) -> np.ndarray:
         """The new centres. Where a cluster has no known value, or no row, its centre stays."""
-        moved, d = centres.copy(), len(self.shift)
+        moved, d = centres.copy(), len(self.numeric)
         sums, counts = totals[:, :d], totals[:, d:]
         means = self.shift + cluster_mean(sums, np.maximum(counts, 1))
-        moved[:, self.numeric] = np.where(counts > 0, means, centres[:, self.numeric])
-        for column, codes in zip(np.flatnonzero(~self.numeric), self.codes, strict=True):
+        moved[:, self.numeric] = np.where(counts > 0, means, centres.take(self.numeric, axis=1))
+        for column, codes in zip(self.nominal, self.codes, strict=True):
             known, shape = ~np.isnan(codes), (self.n_categories[column], len(centres))
             cells = codes[known].astype(np.intp) * len(centres) + labels[known]
             counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
             moved[:, column] = np.where(counts.any(axis=0), cluster_mode(counts), centres[:, column])
         return moved
+
+
+def _blocks(n_rows: int, width: int) -> list[slice]:
+    size = max(1, BLOCK_CELLS // width)
+    return [slice(start, start + size) for start in range(0, n_rows, size)]
 
 
 def _typical(numbers: np.ndarray) -> np.ndarray:

@@ -52,7 +52,7 @@ class SMOTE(OverSampler):
         self, table: Table, labels: np.ndarray, growing: dict[int, int], rng: np.random.Generator
     ) -> list[Origin]:
         space, added = measured(table, self.scale), []
-        self._prepare(space, rng)
+        self._prepare(len(space))
         for position, n_new in growing.items():
             members = np.flatnonzero(labels == position)
             if len(members) == 1:
@@ -61,8 +61,8 @@ class SMOTE(OverSampler):
                 added.append(self._grow(space, labels, members, n_new, rng))
         return added
 
-    def _prepare(self, space: Table, rng: np.random.Generator) -> None:
-        """Check the settings, and do what serves every class."""
+    def _prepare(self, n_rows: int) -> None:
+        """Check the settings before any class is grown."""
         self.k_ = whole_number("k_neighbors", self.k_neighbors)
 
     def _grow(

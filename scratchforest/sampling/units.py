@@ -37,7 +37,7 @@ def measuring_ranges(table: Table, scale: Any) -> Ranges:
         np.fmax.reduce(table.values, None, initial=0), -np.fmin.reduce(table.values, None, initial=0)
     )
     power = int(np.frexp(largest)[1])
-    unit = 2.0 ** (power - np.clip(power, -400, 400))
+    unit = 2.0 ** (power - min(max(power, -400), 480))
     return np.zeros(len(nominal)), np.where(nominal, 1.0, unit)
 
 

@@ -133,3 +133,14 @@ def test_bad_settings_are_named(settings, message):
 def test_predict_needs_a_fit():
     with pytest.raises(sf.NotFittedError):
         sf.KMeans().predict(SIX)
+
+
+def test_a_giant_that_passes_through_a_cluster_leaves_no_trace():
+    # Pass 1 puts 4e17 with the small rows. In pass 2 it goes to the centre that has come in to 5.5e17.
+    X = np.array([0.1, 0.2, 0.3, 0.4, 0.5, 4e17, 5.5e17])[:, None]
+    assert sf.KMeans(2, init=[[0], [1e18]]).fit(X).cluster_centers_.ravel() == pytest.approx([0.3, 4.75e17])
+
+
+def test_more_clusters_than_a_byte_can_number():
+    X = np.arange(300.0)[:, None]
+    assert sf.KMeans(300, init=X).fit(X).labels_.tolist() == list(range(300))
