@@ -20,16 +20,32 @@ class Quotient:
         return np.asarray(self.top / self.bottom, dtype=dtype)
 
 
+class Total:
+    """An argument that a worksheet prints as a sum of its (n_terms, ...) `terms`.
+
+    >>> float(np.asarray(Total([1, 3])))
+    4.0
+    """
+
+    def __init__(self, terms: Any) -> None:
+        self.terms = np.asarray(terms, float)
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        return np.asarray(self.terms.sum(axis=0), dtype=dtype)
+
+
 class Step(NamedTuple):
     """A part of your own lists these from a method `steps(X, y)`, and `audit` works them out.
 
     name : what is being found, in words. It is also the key in `Worksheet.values()`.
     equation : a function tagged with `@equation`.
-    arguments : the function's arguments by name: numbers, arrays or `Quotient`s.
+    arguments : the function's arguments by name: numbers, arrays, `Quotient`s or `Total`s.
     stored : what the fit kept, if anything. `Worksheet.check()` compares the result with it.
     terms : a name for each term of the formula's sum, such as the classes or the columns.
     each : a name for each entry of the result, if that is a vector.
     given : arguments that are data, and stay visible without answers even if they equal an answer.
+    symbol : what to call the result, if not as the formula does.
+    shown : how many entries of a vector result are written out.
     """
 
     name: str
@@ -39,3 +55,5 @@ class Step(NamedTuple):
     terms: Sequence[Any] | np.ndarray | None = None
     each: Sequence[Any] | np.ndarray | None = None
     given: Collection[str] = ()
+    symbol: str | None = None
+    shown: int = 4

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scratchforest.core.step import Quotient
+from scratchforest.core.step import Quotient, Total
 from scratchforest.core.texttable import Cell, TextTable
 from scratchforest.worksheets.digits import column, exact, is_number, label
 from scratchforest.worksheets.substitute import MOST_TERMS
-from scratchforest.worksheets.working import MOST_LINES, Line, Working
+from scratchforest.worksheets.working import Line, Working
 
 BLANK = "?"
 MOST_COLUMNS = 10
@@ -33,6 +33,7 @@ class Grid(NamedTuple):
     title: str
     given: int
     most: int
+    significant: int | None = None
 
     def shown(self, answers: bool) -> TextTable:
         """The first rows and columns as text. A `Cell` keeps its own text."""
@@ -44,7 +45,10 @@ class Grid(NamedTuple):
             for j, cells in enumerate(columns)
         )
         texts = [
-            column([cell.text or cell.value if isinstance(cell, Cell) else cell for cell in cells])
+            column(
+                [cell.text or cell.value if isinstance(cell, Cell) else cell for cell in cells],
+                self.significant,
+            )
             if answers or j < self.given
             else [BLANK] * len(rows)
             for j, cells in enumerate(columns)
@@ -110,13 +114,14 @@ def printed(entries: Sequence[Entry], answers: bool) -> Iterator[Printed]:
 
 def _bare(working: Working, title: str) -> Exercise:
     credit = f"{working.tag.source}; {working.tag.status}"
-    return Exercise(title, credit, working.formula.symbol, working.formula.written, [], [])
+    return Exercise(title, credit, working.symbol, working.formula.written, [], [])
 
 
 def _worked(working: Working, position: str) -> Exercise:
     lines, remarks = working.lines(), []
     if working.result.size > len(lines):
-        remarks.append(f"The other {working.result.size - len(lines):,} are found in the same way.")
+        n_more = working.result.size - len(lines)
+        remarks.append(f"And so on for the other {n_more:,}." if n_more > 1 else "And so on for the last.")
     if any(line.numbers is None and line.result != "missing" for line in lines):
         remarks.append(
             "Where no numbers are shown, the formula is undefined and a convention gives the result."
@@ -139,13 +144,15 @@ def _question(working: Working, position: str, secrets: list[float], spoiler: bo
     remarks = [f"Given: {'; '.join(known)}."] if known else []
     if known and working.terms:
         remarks.append(f"In the order: {_first(working.terms[:MOST_TERMS], len(working.terms))}.")
-    lines = [Line(entry, None, BLANK) for entry in working.entries[:MOST_LINES]]
+    lines = [Line(entry, None, BLANK) for entry in working.entries[: working.step.shown]]
     return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
 
 
 def _is_secret(argument: Any, secrets: list[float]) -> bool:
     """Whether an argument repeats an answer. A whole number may do so by chance, so all of those must."""
     if isinstance(argument, Quotient) and _is_secret(argument.top, secrets):
+        return True
+    if isinstance(argument, Total) and _is_secret(argument.terms, secrets):
         return True
     values = np.abs(np.asarray(argument, dtype=np.float64)).ravel()[: MOST_TERMS**2]
     repeats = np.isclose(values[:, None], np.abs(secrets), rtol=1e-9, atol=0).any(axis=1)
@@ -159,15 +166,11 @@ def _listed(argument: Any) -> str:
     )
     parts = [np.atleast_1d(part.squeeze()) for part in parts]
     if parts[0].ndim > 1:
-        pieces = zip(*(part.T[:MOST_LINES] for part in parts), strict=True)
+        pieces = zip(*(part.T[:MOST_TERMS] for part in parts), strict=True)
         texts = [f"({_listed(Quotient(*piece) if len(piece) == 2 else piece[0])})" for piece in pieces]
         return _first(texts, parts[0].shape[-1])
     entries = zip(*(part[:MOST_TERMS] for part in parts), strict=True)
-    return _first(["/".join(map(_operand, entry)) for entry in entries], len(parts[0]))
-
-
-def _operand(value: float) -> str:
-    return exact(float(f"{value:.6g}") if abs(value) < 100 else round(value, 4))
+    return _first(["/".join(map(exact, entry)) for entry in entries], len(parts[0]))
 
 
 def _first(texts: Sequence[str], n_all: int) -> str:

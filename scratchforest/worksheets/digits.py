@@ -24,12 +24,16 @@ def number(value: float) -> str:
 
 
 def exact(value: float) -> str:
-    """A datum, such as a threshold, with every digit that is not rounding noise.
+    """A datum, such as a threshold: with all its digits if they end soon, otherwise with at least six.
 
-    >>> exact(0.1 + 0.2), exact(1700000000.5), exact(float("nan"))
-    ('0.3', '1700000000.5', 'missing')
+    >>> [exact(value) for value in (0.1 + 0.2, 1700000000.5, 11 / 12, 1e6 / 3, float("nan"))]
+    ['0.3', '1700000000.5', '0.916667', '333333.3333', 'missing']
     """
-    return "missing" if math.isnan(value) else f"{value + 0.0:.15g}"
+    if math.isnan(value):
+        return "missing"
+    if float(f"{value:.15g}") != float(f"{value:.11g}"):
+        value = round(value, 4) if 100 <= abs(value) < 1e15 else float(f"{value:.6g}")
+    return f"{value + 0.0:.15g}"
 
 
 def last_digit(value: float) -> float:
@@ -41,17 +45,24 @@ def last_digit(value: float) -> float:
     )
 
 
-def column(cells: Sequence[Any]) -> list[str]:
-    """One column of a table as text. If any number needs rounding, all show as many decimals."""
+def column(cells: Sequence[Any], significant: int | None = None) -> list[str]:
+    """One column of a table as text. If its numbers are of like size, all show as many decimals.
+
+    >>> column([0.24675, 0.5, "sum"]), column([0.24675, 0.000216]), column([0.246751], significant=5)
+    (['0.247', '0.500', 'sum'], ['0.247', '0.000216'], ['0.24675'])
+    """
     sizes = [abs(float(cell)) for cell in cells if is_number(cell) and math.isfinite(cell)]
-    sizes = [size for size in sizes if size > ROUNDING_NOISE * min(1.0, max(sizes))]
-    aligned = not all(map(_is_short, sizes)) and 0.01 <= max(sizes) < 1e15
+    noise = ROUNDING_NOISE * min(1.0, max(sizes, default=0))
+    sizes = [size for size in sizes if size > noise]
+    aligned = not all(map(_is_short, sizes)) and min(sizes) >= 0.001 and 0.01 <= max(sizes) < 1e15
 
     def text(cell: Any) -> str:
         if not is_number(cell):
             return label(cell)
-        value = float(cell) if not math.isfinite(cell) or abs(cell) in sizes else 0.0
-        return f"{round(value, 3) + 0.0:.3f}" if aligned and math.isfinite(value) else number(value)
+        value = 0.0 if abs(cell) <= noise else float(cell)
+        if significant and not _is_short(value):
+            return exact(float(f"{value:.{significant}g}"))
+        return f"{value:.3f}" if aligned and not significant and math.isfinite(value) else number(value)
 
     return [text(cell) for cell in cells]
 

@@ -21,8 +21,18 @@ from scratchforest.worksheets.sheet import Worksheet
 # An estimator's writer takes (sheet, fitted, X: Table, y: the user's labels or None, *, options).
 # A metric's writer takes (sheet, metric, y_true, y_pred or scores, *, options).
 WRITERS = {
+    "pipelines.write_pipeline": "Pipeline",
+    "confusion.write_measure": "accuracy confusion_matrix f1 gmean mcc precision recall specificity",
+    "rankings.write_measure": "auc average_precision brier precision_recall_curve roc_curve",
+    "costs.write_learned": "CentreCost",
+    "costs.write_fixed": "FixedCost",
+    "gains.write_information_gain": "InformationGain",
+    "relieff.write_relieff": "ReliefF",
+    "tiers.write_tiers": "TieredFeatures",
     "trees.write_c45": "C45Tree",
     "forests.write_forest": "Forest",
+    "rotation.write_random_features": "RandomFeatures",
+    "rotation.write_rotation": "RotatedFeatures",
 }
 Writer = Callable[..., None]
 
@@ -39,7 +49,7 @@ def audit(thing: Any, X: Any = None, y: Any = None, /, **options: Any) -> Worksh
     """
     if inspect.isfunction(thing):
         return _audit_function(thing, [one for one in (X, y) if one is not None], options)
-    if isinstance(thing, type) or not (find_writer(thing) or hasattr(thing, "steps")):
+    if isinstance(thing, type) or not (find_writer(thing) or callable(getattr(thing, "steps", None))):
         found = f"the class {thing.__name__}" if isinstance(thing, type) else f"a {type(thing).__name__}"
         raise InputError(
             f"There is no worksheet for {found}. Pass a fitted scratchforest estimator, a metric, "
@@ -69,8 +79,14 @@ def find_writer(thing: Any) -> Writer | None:
     """The function that writes the worksheet of an estimator or metric of this package, if there is one."""
     kinds = [thing] if inspect.isfunction(thing) else type(thing).__mro__
     homes = {name: home for home, names in WRITERS.items() for name in names.split()}
+    changed: set[str] = set()
     for kind in kinds:
-        if kind.__module__.startswith("scratchforest.") and kind.__name__ in homes:
+        if not kind.__module__.startswith("scratchforest."):
+            changed |= {name for name, value in vars(kind).items() if callable(value)} - {"__init__", "steps"}
+        elif kind.__name__ in homes:
+            # A subclass that rewrites our methods no longer does what our worksheet would say.
+            if getattr(kind, "role", None) != "classifier" and any(hasattr(kind, name) for name in changed):
+                return None
             module, _, function = homes[kind.__name__].rpartition(".")
             return getattr(import_module(f"{__package__}.{module}"), function)
     return None

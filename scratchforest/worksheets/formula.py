@@ -110,7 +110,8 @@ def _value(node: ast.expr, of: Callable[[ast.expr], np.ndarray], arguments: Mapp
             return FUNCTIONS[name](*map(of, inners))
     raise InputError(
         f'"{ast.unparse(node)}" cannot stand in a formula. Use the arguments of the function, numbers, '
-        f"+ - * / **, one comparison at a time, if/else, other equations and {', '.join(REDUCTIONS | FUNCTIONS)}."
+        "+ - * / **, one comparison at a time, if/else, other equations and "
+        f"{', '.join(REDUCTIONS | FUNCTIONS)}."
     )
 
 

@@ -43,6 +43,7 @@ class Worksheet:
         self.title = title
         self._entries: list[Entry] = []
         self._checks: list[Callable[[], Iterable[Comparison]]] = []
+        self._recorded: dict[str, float] = {}
         self._marks = {"headline": False, "spoiler": False}
 
     # Reading
@@ -65,7 +66,7 @@ class Worksheet:
         Returns how many numbers agreed. Raises `AuditError` if any does not.
         """
         n_numbers, mismatches = 0, []
-        for comparison in self._comparisons():
+        for comparison in self.comparisons():
             n_numbers += np.size(comparison.stored)
             if mismatch := comparison.mismatch():
                 mismatches.append(mismatch)
@@ -74,6 +75,14 @@ class Worksheet:
         if mismatches:
             raise AuditError("\n  ".join([f"{self.title}: the audit found a mismatch.", *mismatches]))
         return n_numbers
+
+    def comparisons(self) -> Iterator[Comparison]:
+        """All that `check` compares."""
+        for block, *_ in self._entries:
+            if isinstance(block, Working):
+                yield from block.comparisons()
+        for comparisons in self._checks:
+            yield from comparisons()
 
     def to_text(self, answers: bool = True) -> str:
         """Plain text. Each line of numbers is Python, given the functions of `math`."""
@@ -129,9 +138,10 @@ class Worksheet:
         title: str = "",
         given: int = 1,
         most: int = 8,
+        significant: int | None = None,
     ) -> None:
         """Add a table, of which `most` rows are shown. Columns after the first `given` are answers."""
-        self._add(Grid(list(header), [list(row) for row in rows], title, given, most))
+        self._add(Grid(list(header), [list(row) for row in rows], title, given, most, significant))
 
     def step(
         self,
@@ -143,10 +153,12 @@ class Worksheet:
         terms: Sequence[Any] | np.ndarray | None = None,
         each: Sequence[Any] | np.ndarray | None = None,
         given: Collection[str] = (),
+        symbol: str | None = None,
+        shown: int = 4,
         **arguments: Any,
     ) -> Any:
         """Add a `Step`, with the equation's arguments by name. Returns its result."""
-        return self.add(Step(name, equation, arguments, stored, terms, each, given))
+        return self.add(Step(name, equation, arguments, stored, terms, each, given, symbol, shown))
 
     def add(self, step: Step) -> Any:
         """Add a ready-made `Step`. Returns its result."""
@@ -175,15 +187,22 @@ class Worksheet:
         """
         return self._marked("spoiler")
 
-    def nest(self, title: str, inner: "Worksheet") -> None:
-        """Add another worksheet as one stage: its headlines, or all if it has none. All of it is checked."""
+    def nest(self, title: str, inner: "Worksheet", whole: bool = False) -> None:
+        """Add another worksheet: its headlines as one stage, or the `whole` of it. All of it is checked."""
+        entries = list(inner._entries)
+        whole = whole or not any(entry.headline for entry in entries)
+        if whole and entries and isinstance(first := entries[0].block, Heading):
+            title, entries = f"{title}. {first.text}", entries[1:]
         self.stage(title)
-        abridged = any(entry.headline for entry in inner._entries)
-        for entry in inner._entries:
-            if not isinstance(entry.block, Heading):
-                visible = entry.visible and (entry.headline or not abridged)
-                self._entries.append(entry._replace(visible=visible, headline=self._marks["headline"]))
+        for entry in entries:
+            visible = entry.visible and (whole or (entry.headline and not isinstance(entry.block, Heading)))
+            self._entries.append(entry._replace(visible=visible, headline=self._marks["headline"]))
         self._checks += inner._checks
+        self._recorded |= inner._recorded if whole else {}
+
+    def record(self, name: str, value: float) -> None:
+        """Give `values` a number that only the prose shows."""
+        self._recorded[name] = float(value)
 
     def _add(self, block: Block) -> None:
         self._entries.append(Entry(block, **self._marks))
@@ -200,16 +219,10 @@ class Worksheet:
         return list(printed(self._entries, flag("answers", answers)))
 
     def _named_values(self) -> Iterator[tuple[str, Any]]:
-        for block, *_ in self._entries:
+        yield from self._recorded.items()
+        for block in (entry.block for entry in self._entries if entry.visible):
             if isinstance(block, Grid):
                 yield from block.values()
             elif isinstance(block, Working):
                 for entry, value in zip(block.entries, block.result.ravel().tolist(), strict=True):
                     yield f"{block.step.name}: {entry}" if entry else block.step.name, value
-
-    def _comparisons(self) -> Iterator[Comparison]:
-        for block, *_ in self._entries:
-            if isinstance(block, Working):
-                yield from block.comparisons()
-        for comparisons in self._checks:
-            yield from comparisons()

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.step import Quotient
+from scratchforest.core.step import Quotient, Total
 from scratchforest.worksheets.digits import last_digit
 from scratchforest.worksheets.formula import REDUCTIONS, evaluate
 
@@ -52,6 +52,9 @@ class Substitution:
                     if top
                     else self._operand(0)
                 )
+            case ast.Name(id=name) if isinstance(total := self.arguments.get(name), Total):
+                self.values[terms := ast.Constant(None)] = total.terms  # a stand-in, which holds the terms
+                return self._reduction("sum", terms, index)
             case ast.Name() | ast.Constant():
                 return self._number(node, index)
             case ast.UnaryOp(op, operand):
@@ -78,14 +81,16 @@ class Substitution:
         n_terms = len(values)
         n_shown = n_terms if n_terms <= MOST_TERMS or name.startswith("arg") else FIRST_TERMS
         captions = [] if self.captioned or len(self.terms) != n_terms else list(self.terms[:n_shown])
+        if n_shown < n_terms and (captions or not self.captioned):
+            captions = [*(captions or [""] * n_shown), f"the other {n_terms - n_shown:,}"]
         self.captioned |= bool(captions)
         terms = [self._expand(inner, (term, *index)) for term in range(n_shown)]
         if n_shown < n_terms:
             combine = REDUCTIONS["sum" if name == "mean" else name]
             terms.append(self._operand(combine(values[(slice(n_shown, None), *index)])))
-            vars(terms[-1])["caption"] = f"the other {n_terms - n_shown:,}"
         for term, caption in zip(terms, captions, strict=False):
-            vars(term)["caption"] = caption
+            if caption:
+                vars(term)["caption"] = caption
         if name not in ("sum", "mean"):
             return ast.Call(ast.Name(name), [ast.List(terms)], [])
         total = functools.reduce(lambda a, b: ast.BinOp(a, ast.Add(), b), terms or [self._operand(0)])

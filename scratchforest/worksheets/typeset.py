@@ -85,13 +85,12 @@ def _arithmetic(node: ast.BinOp, notation: Notation) -> tuple[str, Binding]:
         return _write(left, notation, Binding.SUM) + BREAK + sign + _write(
             right, notation, at_least
         ), Binding.SUM
-    if isinstance(node.op, ast.Div) and isinstance(left, ast.Constant) and isinstance(right, ast.Constant):
+    if _is_fraction(node):
         sign = sign.strip()  # 9/14 reads as one number
-    at_least = Binding.PRODUCT if isinstance(node.op, ast.Mult) and _is_ratio(right) else Binding.POWER
-    gap = BREAK if _size(node) > MOST_UNBROKEN else ""
-    return _write(left, notation, Binding.PRODUCT) + gap + sign + _write(
-        right, notation, at_least
-    ), Binding.PRODUCT
+    divides = isinstance(node.op, ast.Div)
+    before = _write(left, notation, Binding.POWER if divides and _is_fraction(left) else Binding.PRODUCT)
+    after = _write(right, notation, Binding.PRODUCT if not divides and _is_fraction(right) else Binding.POWER)
+    return before + (BREAK if _size(node) > MOST_UNBROKEN else "") + sign + after, Binding.PRODUCT
 
 
 def _call(name: str, inners: list[ast.expr], notation: Notation) -> tuple[str, Binding]:
@@ -106,8 +105,13 @@ def _call(name: str, inners: list[ast.expr], notation: Notation) -> tuple[str, B
     return notation.call(name, f"[{text}]" if listed and not notation.stacks else text), Binding.ATOM
 
 
-def _is_ratio(node: ast.expr) -> bool:
-    return isinstance(node, ast.BinOp) and isinstance(node.op, ast.Div) and _size(node) == 2
+def _is_fraction(node: ast.expr) -> bool:
+    match node:
+        case ast.BinOp(
+            ast.Constant(value=int() | float() as a), ast.Div(), ast.Constant(value=int() | float() as b)
+        ):
+            return a >= 0 and (2 * a) % 1 == 0 and b % 1 == 0
+    return False
 
 
 def _size(node: ast.expr) -> int:

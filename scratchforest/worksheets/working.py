@@ -7,13 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.step import Quotient, Step
+from scratchforest.core.step import Quotient, Step, Total
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import ROUNDING_NOISE, label, number
 from scratchforest.worksheets.formula import bind, evaluate, parse
 from scratchforest.worksheets.substitute import Substitution
-
-MOST_LINES = 4  # entries of a vector result that are written out
 
 
 class Line(NamedTuple):
@@ -35,6 +33,7 @@ class Working:
     def __init__(self, step: Step) -> None:
         self.step = step
         self.formula = parse(step.equation)
+        self.symbol = step.symbol or self.formula.symbol
         self.tag = vars(step.equation)["equation"]
         self.arguments = bind(step.equation, **step.arguments)
         self.arrays = {name: _as_floats(step, name, value) for name, value in self.arguments.items()}
@@ -46,10 +45,10 @@ class Working:
 
     def lines(self) -> list[Line]:
         """The first few entries of the result, written out in numbers."""
-        quotients = {name: value for name, value in self.arguments.items() if isinstance(value, Quotient)}
-        substitution = Substitution(self.formula.plain, self.arrays | quotients, self.terms)
+        spelled = {name: one for name, one in self.arguments.items() if isinstance(one, Quotient | Total)}
+        substitution = Substitution(self.formula.plain, self.arrays | spelled, self.terms)
         lines = []
-        for entry, index in zip(self.entries[:MOST_LINES], np.ndindex(self.result.shape), strict=False):
+        for entry, index in zip(self.entries[: self.step.shown], np.ndindex(self.result.shape), strict=False):
             result = float(self.result[index])
             numbers = substitution.written_out(index, result)
             lines.append(Line(entry, numbers, number(0.0 if _is_noise(result, numbers) else result)))
@@ -74,7 +73,8 @@ class Working:
             return [", ".join(map(str, index)) if self.result.size > 1 else "" for index in indices]
         if len(self.step.each) != self.result.size:
             raise InputError(
-                f'Step "{self.step.name}" has {self.result.size} results, but {len(self.step.each)} names in `each`.'
+                f'Step "{self.step.name}" has {self.result.size} results, '
+                f"but {len(self.step.each)} names in `each`."
             )
         return [label(entry) for entry in self.step.each]
 
@@ -87,7 +87,7 @@ def _as_floats(step: Step, name: str, value: Any) -> np.ndarray:
 
 
 def _as_argument(value: Any) -> Any:
-    return np.asarray(value) if isinstance(value, Quotient | list | tuple) else value
+    return np.asarray(value) if isinstance(value, Quotient | Total | list | tuple) else value
 
 
 def _is_noise(result: float, numbers: ast.expr | None) -> bool:

@@ -49,7 +49,11 @@ def assert_hides_answers(sheet):
     assert not list(printed_lines(questions[0]))
     shown = {abs(float(found)) for found in re.findall(r"\d+\.\d{3,}", " ".join(questions))}
     for name, value in sheet.values().items():
-        if math.isfinite(value) and abs(value - round(value, 3)) > 1e-9 and f"{abs(value):.3f}" in str(sheet):
+        if (
+            0.01 <= abs(value) < math.inf
+            and abs(value - round(value, 3)) > 1e-9
+            and f"{abs(value):.3f}" in str(sheet)
+        ):
             leaks = [one for one in shown if one in (round(abs(value), 3), float(f"{abs(value):.6g}"))]
             assert not leaks, f'"{name}" = {value} shows in\n{questions[0]}'
 

@@ -1,0 +1,67 @@
+"""Fit a model, a sampler or a selector on DATA, and show the fit step by step with the numbers in the formulas.
+
+Everything is also recomputed and compared with what the fit stored. A mismatch gives exit status 1.
+Rows, trees and nodes count from 0.
+"""
+
+import argparse
+from typing import Any
+
+import scratchforest as sf
+from scratchforest.cli.console import check_output
+from scratchforest.cli.models import build_model
+from scratchforest.cli.options import add_data_options, add_fit_options, load_data
+from scratchforest.cli.sheets import add_sheet_options, show
+from scratchforest.data.reading.formats import files_read
+from scratchforest.ensemble.recipes import MODELS
+from scratchforest.worksheets import audit
+
+EXAMPLES = """
+scratchforest audit weather --model c45
+scratchforest audit page_blocks --model weighted_cost_rf --part cost
+scratchforest audit loans.csv --model rf --tree 3 --node 2
+scratchforest audit new_thyroid --model cluster_smote --no-answers --out lab.html
+"""
+OTHERS = """smote:SMOTE borderline_smote:BorderlineSMOTE adasyn:ADASYN cluster_smote:ClusterSMOTE
+    kmeans_smote:KMeansSMOTE smote_tomek:SMOTETomek smote_enn:SMOTEENN tomek_links:TomekLinks
+    edited_nearest_neighbours:EditedNearestNeighbours enn:EditedNearestNeighbours
+    random_over_sampler:RandomOverSampler random_under_sampler:RandomUnderSampler hybrid_sampler:HybridSampler
+    kmeans:KMeans relieff:ReliefF information_gain:InformationGain tiered_features:TieredFeatures
+    weighted_distance_cost:WeightedDistanceCost euclidean_cost:EuclideanCost"""
+DEEPER = ("part", "tree", "node", "row", "column")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("data", metavar="DATA", help="a bundled set or a file")
+    parser.add_argument(
+        "--model", default="c45", metavar="NAME", help=f"{', '.join(_makers())} (default: c45)"
+    )
+    group = parser.add_argument_group("going deeper")
+    group.add_argument(
+        "--part", metavar="SLOT", help="of a forest: sampler, features, cost, bagging, voting, decision"
+    )
+    group.add_argument("--tree", type=int, metavar="T", help="a tree of a forest")
+    group.add_argument("--node", type=int, metavar="N", help="a node of that tree; 0 is the root")
+    group.add_argument("--row", type=int, metavar="R", help="a row to follow")
+    group.add_argument("--column", metavar="NAME", help="the column to work in full")
+    parser.add_argument(
+        "--no-check", action="store_true", help="skip the comparison, which is slow on large data"
+    )
+    add_sheet_options(parser)
+    add_fit_options(parser)
+    add_data_options(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out is not None:
+        check_output(args.out, files_read(args.data))
+    data = load_data(args.data, args)
+    model = build_model(args.model, args, data, _makers())
+    (model.fit_resample if hasattr(model, "fit_resample") else model.fit)(data.X, data.y)
+    options = {name: getattr(args, name) for name in DEEPER if getattr(args, name) is not None}
+    return show(audit(model, data.X, data.y, **options), args, check=not args.no_check)
+
+
+def _makers() -> dict[str, Any]:
+    pairs = (pair.split(":") for pair in OTHERS.split())
+    return MODELS | {name: getattr(sf, kind) for name, kind in pairs}

@@ -1,0 +1,126 @@
+"""Make a fitted forest's parts, bags and trees again from its seed, and keep every draw."""
+
+import copy
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from scratchforest.core.errors import ScratchforestWarning
+from scratchforest.core.table import Table
+from scratchforest.ensemble import Forest
+from scratchforest.ensemble.assembly import assemble
+from scratchforest.ensemble.ballots import seen_by
+from scratchforest.ensemble.harvest import score_trees
+from scratchforest.ensemble.planting import OutOfBag
+from scratchforest.sampling.bagging import Bag
+from scratchforest.tree.growth import Attempt
+from scratchforest.tree.nodes import Nodes
+from scratchforest.tree.textbook import Sample
+from scratchforest.worksheets.replay import Replay, Search
+
+
+class Regrown(NamedTuple):
+    """One tree of a forest, grown again."""
+
+    number: int
+    replay: Replay
+    bag: Bag
+    unseen: np.ndarray  # (n_oob,) positions among the scored rows
+    proba: np.ndarray  # (n_classes, n_oob) what the tree says of them
+
+
+class Regrowth:
+    """A forest's fit, done again as far as it is asked for. `twin` is a copy that holds the new parts."""
+
+    def __init__(self, forest: Forest, X: Table, y: np.ndarray, weights: np.ndarray) -> None:
+        self.forest, self.twin, self.X, self.y, self.weights = forest, copy.copy(forest), X, y, weights
+        with _quietly():
+            self.planting = assemble(self.twin, X, np.searchsorted(forest.classes_, y), weights)
+        self.training, self.voter = self.planting.training, self.twin.voter()
+
+    def bags(self, trees: range) -> list[Bag]:
+        with _quietly():
+            return self.planting.bags(trees)
+
+    def tree(self, number: int) -> Regrown:
+        """One tree. Its draws depend on the others of its batch, so they all grow."""
+        trees = next(batch for batch in self.planting.batches if number in batch)
+        return next(self.batch(trees, only=number))
+
+    def batch(self, trees: range, only: int | None = None) -> Iterator[Regrown]:
+        """The trees of one of the planting's batches."""
+        bags, attempts = self.bags(trees), list[Attempt]()
+        batch = self.planting.batch(trees, bags)
+        nodes = self.planting.grow(trees, batch, attempts)
+        unseen = self.planting.out_of_bag(trees, bags, nodes, self.voter)
+        bounds, ends = np.append(nodes.roots, nodes.n_nodes), np.append(0, unseen.lengths.cumsum())
+        for place, number in enumerate(trees):
+            if only in (None, number):
+                rows, weights = batch.bags[place]
+                sample = Sample(rows, batch.labels[rows], weights, np.ones(len(rows)))
+                X = Table(batch.X.values, columns_seen(self.twin, number))
+                searches = _searches(attempts, bounds[place], bounds[place + 1])
+                replay = Replay(
+                    nodes.tree(place),
+                    X,
+                    self.forest.classes_,
+                    sample,
+                    self.planting.rules_of(trees),
+                    searches,
+                )
+                part = slice(ends[place], ends[place + 1])
+                yield Regrown(number, replay, bags[place], unseen.rows[part], unseen.proba[:, part])
+
+    @cached_property
+    def ballots(self) -> np.ndarray:
+        """(n_classes, n_scored) each row's weighted ballots from the stored trees that did not see it."""
+        total = np.zeros((len(self.forest.classes_), len(self.training.scored)))
+        for trees in self.planting.batches:
+            unseen = self._out_of_bag(trees)
+            scores = score_trees(unseen, self.training.scored_labels, self.voter, self.twin.voting_)
+            cast = self.voter.ballots(unseen.proba) * np.nan_to_num(scores).repeat(unseen.lengths)
+            total += [np.bincount(unseen.rows, one_class, total.shape[1]) for one_class in cast]
+        return total
+
+    def _out_of_bag(self, trees: range) -> OutOfBag:
+        return self.planting.out_of_bag(
+            trees, self.bags(trees), _some_trees(self.forest.nodes_, trees), self.voter
+        )
+
+
+def columns_seen(forest: Forest, tree: int) -> tuple:
+    """The columns that a tree tests: the user's own, unless the `features` part makes others."""
+    features = forest.features_
+    return (
+        features.view_columns(tree // features.group_size_) if hasattr(features, "view") else forest.columns_
+    )
+
+
+def rows_seen(forest: Forest, tree: int, X: Table) -> Table:
+    """Rows in the columns that a tree tests."""
+    view, _ = seen_by(forest.features_, X, range(tree, tree + 1))
+    return Table(view.values, columns_seen(forest, tree))
+
+
+def _some_trees(nodes: Nodes, trees: range) -> Nodes:
+    bounds = np.append(nodes.roots, nodes.n_nodes)
+    return nodes.select(np.arange(bounds[trees.start], bounds[trees.stop]), nodes.roots[trees])
+
+
+def _searches(attempts: list[Attempt], start: int, stop: int) -> dict[int, list[Search]]:
+    """The searches at the nodes from `start` to `stop`, which are one tree."""
+    searches = defaultdict(list)
+    for nodes, tried, u in attempts:
+        for place in np.flatnonzero((start <= nodes) & (nodes < stop)):
+            search = Search(tried[:, place].tolist(), None if u is None else u[:, place].tolist())
+            searches[int(nodes[place] - start)].append(search)
+    return searches
+
+
+def _quietly() -> warnings.catch_warnings:
+    """The fit has given its warnings once already."""
+    return warnings.catch_warnings(action="ignore", category=ScratchforestWarning)

@@ -1,0 +1,159 @@
+"""The worksheet of a `C45Tree`: a split, a pruning decision, and the tree that came of them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.errors import InputError
+from scratchforest.core.estimator import data_hash
+from scratchforest.core.inputs import as_weights
+from scratchforest.core.settings import whole_number
+from scratchforest.core.table import Table
+from scratchforest.tree import C45Tree
+from scratchforest.tree.importance import impurity_decrease, shares_of
+from scratchforest.tree.nodes import Nodes
+from scratchforest.tree.pessimism import training_errors
+from scratchforest.tree.pruning import Pruner, collapse
+from scratchforest.tree.textbook import Sample
+from scratchforest.worksheets.comparison import Comparison
+from scratchforest.worksheets.digits import label
+from scratchforest.worksheets.explain_tree import write_tree_decision
+from scratchforest.worksheets.pruning import DEEPEST, textbook_pruned, with_children_pruned, write_decision
+from scratchforest.worksheets.replay import Replay, compare_tables, compare_with_textbook, path_to
+from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.splits import write_split
+from scratchforest.worksheets.wording import condition, counted, tally, weight_text, write_data
+
+
+def write_c45(
+    sheet: Worksheet,
+    model: C45Tree,
+    X: Table,
+    y: np.ndarray,
+    *,
+    tree: int = 0,
+    node: int = 0,
+    column: Any = None,
+    row: int | None = None,
+    sample_weight: Any = None,
+) -> None:
+    """`node` is a node of the finished tree, `column` the candidate to work, and `row` a row to follow."""
+    whole_number("tree (a C45Tree is one tree)", tree, 0, 0)
+    weights = training_weights(model, sample_weight, len(X))
+    used, labels = weights > 0, np.searchsorted(model.classes_, y)
+    sample = Sample(np.arange(used.sum()), labels[used], weights[used], weights[used])
+    regrown = model.grow(X[used], sample.labels, sample.weights)
+    grown = Replay(regrown.with_every_branch(X.n_categories), X[used], model.classes_, sample, model.rules())
+    final = grown._replace(nodes=model.tree().nodes)
+    node = whole_number("node", node, 0, final.nodes.n_nodes - 1)
+    sheet.verify_later(lambda: _comparisons(model, regrown, grown))
+    sheet.title = "C4.5 tree"
+    sheet.stage("The data")
+    write_data(sheet, X, y, None if sample_weight is None else weights)
+    if row is not None:
+        write_tree_decision(sheet, model, X[whole_number("row", row, 0, len(X) - 1)])
+        return
+    origin = _origin(final.nodes, node, grown.nodes)
+    sheet.stage(f"The split at node {node}")
+    if len(path_to(grown.nodes, origin)) > len(path_to(final.nodes, node)):
+        sheet.note("Pruning has raised this node. Here is how it was made, lower down in the grown tree.")
+    write_split(sheet, grown, origin, column)
+    if grown.nodes.feature[origin] >= 0:
+        sheet.stage(f"Pruning at node {node}")
+        _write_pruning(sheet, model, final, node, grown, origin)
+    sheet.stage("The finished tree")
+    with sheet.spoiler():
+        _write_nodes(sheet, model, final, node, grown.nodes.n_nodes)
+
+
+def training_weights(model: Any, sample_weight: Any, n_rows: int) -> np.ndarray:
+    """(n_rows,) the weights of the fit. Any others are refused."""
+    weights = as_weights(sample_weight, n_rows)
+    if data_hash(weights) != model.weights_hash_:
+        how = "with a sample_weight" if sample_weight is None else "with other weights, or with none"
+        raise InputError(f"This {type(model).__name__} was fitted {how}. Give audit the same sample_weight.")
+    return weights
+
+
+def _origin(final: Nodes, node: int, grown: Nodes) -> int:
+    """The node of the grown tree that became `node`. Where a branch was raised, its test stood lower down."""
+    origin = 0
+    for at in path_to(final, node):
+        if at:
+            origin = int(
+                grown.first_child[origin] + min(final.branch[at], max(grown.n_children[origin] - 1, 0))
+            )
+        level = np.array([origin])
+        while final.feature[at] >= 0 and level.size:
+            same_cut = np.isclose(grown.threshold[level], final.threshold[at], rtol=0, atol=0, equal_nan=True)
+            if (same := level[same_cut & (grown.feature[level] == final.feature[at])]).size:
+                origin = int(same[np.argmax(grown.counts[:, same].sum(axis=0))])
+                break
+            level = grown.children(level)
+    return origin
+
+
+def _write_pruning(
+    sheet: Worksheet, model: C45Tree, final: Replay, node: int, grown: Replay, origin: int
+) -> None:
+    """The decision that kept a node, or the one that made it a leaf."""
+    sample = final.sample_at(node)
+    if final.nodes.feature[node] >= 0:
+        if model.prune:
+            write_decision(sheet, model, final, node, sample)
+        else:
+            sheet.note("Pruning is off. A subtree stays if it makes fewer training errors than a leaf would.")
+        return
+    top = np.array([origin])
+    subtree = grown.nodes.select(np.concatenate(grown.nodes._replace(roots=top).levels()), top)
+    collapsed = collapse(subtree).with_every_branch(grown.X.n_categories)
+    if collapsed.n_nodes == 1:
+        errors = weight_text(training_errors(subtree.counts[:, subtree.feature < 0]).sum())
+        sheet.finding(
+            f"The subtree made {errors} training errors, no fewer than a leaf, so it was collapsed."
+        )
+    elif len(collapsed.levels()) > DEEPEST or not len(sample.rows):
+        sheet.finding(f"Its subtree of {counted(collapsed.n_nodes, 'node')} was pruned to a leaf.")
+    else:
+        write_decision(
+            sheet, model, with_children_pruned(model, grown._replace(nodes=collapsed), 0, sample), 0, sample
+        )
+
+
+def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_grown: int) -> None:
+    nodes, parents, labels = final.nodes, final.nodes.parents(), model.tree().labels
+    sheet.note(f"Nodes grown: {n_grown:,}. Left in the end: {nodes.n_nodes:,}. To see another, pass node=.")
+    level, shown = np.array([node]), []
+    while level.size and len(shown) < 9:
+        shown, level = shown + level.tolist(), nodes.children(level)
+    rows = [
+        [
+            at,
+            f"{parents[at]}, if {condition(nodes, final.X.columns, parents[at], at)}" if at else "",
+            tally(final.classes, nodes.counts[:, at], most=3),
+            f"says {label(final.classes[labels[at]])}"
+            if nodes.feature[at] < 0
+            else f"asks {final.X.names[nodes.feature[at]]}",
+        ]
+        for at in shown[:9]
+    ]
+    sheet.table(["node", "comes from node", "rows", "it"], rows, given=4, most=9)
+
+
+def _comparisons(model: C45Tree, regrown: Nodes, grown: Replay) -> Iterator[Comparison]:
+    """The grown tree against the textbook's search, and the stored one against the textbook's pruning."""
+    yield from compare_with_textbook("the grown tree", grown, searched=lambda node: True)
+    if len(regrown.levels()) <= DEEPEST:
+        pruned = textbook_pruned(model, grown).compacted()
+    else:
+        pruner = Pruner(
+            grown.X, grown.sample.labels, grown.sample.weights, model.confidence, model.subtree_raising
+        )
+        pruned = pruner.prune(collapse(regrown)) if model.prune else collapse(regrown)
+    yield from compare_tables("the finished tree", pruned, model.nodes_)
+    inner = pruned.feature >= 0
+    decrease = np.bincount(
+        pruned.feature[inner], impurity_decrease(pruned, grown.rules.criterion)[inner], grown.X.shape[1]
+    )
+    yield Comparison("feature_importances_", shares_of(decrease), model.feature_importances_)

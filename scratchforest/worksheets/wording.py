@@ -1,0 +1,94 @@
+"""Rows, counts and tests, in the user's own terms."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.table import Column, Table
+from scratchforest.core.texttable import Cell
+from scratchforest.tree.nodes import Nodes
+from scratchforest.worksheets.digits import exact, label
+from scratchforest.worksheets.replay import path_to
+from scratchforest.worksheets.sheet import Worksheet
+
+SMALL_TABLE = (24, 8)  # rows and columns: up to this size, the data goes on the worksheet
+
+
+def write_data(
+    sheet: Worksheet, X: Table, y: np.ndarray, weights: np.ndarray | None, in_full: bool = True
+) -> None:
+    """Say what the data is, and print it if it is small enough to work on by hand."""
+    classes, counts = np.unique(y, return_counts=True)
+    gaps = np.count_nonzero(np.isnan(X.values))
+    missing = f", with {counted(gaps, 'missing value')}" if gaps else ""
+    sheet.note(
+        f"{counted(len(X), 'row')} of {counted(X.shape[1], 'column')}{missing}. Classes: {tally(classes, counts)}."
+    )
+    if in_full and len(X) <= SMALL_TABLE[0] and X.shape[1] <= SMALL_TABLE[1]:
+        extra = {"class": list(map(label, y))} | ({} if weights is None else {"weight": weights.tolist()})
+        cells = [
+            [datum(column, value) for column, value in zip(X.columns, row, strict=True)] for row in X.values
+        ]
+        rows = [[row, *cells[row], *(values[row] for values in extra.values())] for row in range(len(X))]
+        sheet.table(["row", *X.names, *extra], rows, given=len(rows[0]), most=len(rows))
+
+
+def datum(column: Column, value: float) -> Any:
+    """One cell of the data, for a table: unrounded."""
+    return value_text(column, value) if column.categories else Cell(value, exact(value))
+
+
+def value_text(column: Column, value: float) -> str:
+    """A number, a category, or "missing"."""
+    return (
+        exact(value) if column.categories is None or np.isnan(value) else label(column.categories[int(value)])
+    )
+
+
+def branch_text(column: Column, threshold: float, branch: int) -> str:
+    """What a branch asks of a value: "<= 75", "> 75" or "= sunny"."""
+    if column.categories is not None:
+        return f"= {label(column.categories[branch])}"
+    return f"{'>' if branch else '<='} {exact(threshold)}"
+
+
+def condition(nodes: Nodes, columns: Sequence[Column], parent: int, child: int) -> str:
+    """What leads from a node to its child: "humidity <= 75"."""
+    column = columns[nodes.feature[parent]]
+    return f"{column.name} {branch_text(column, nodes.threshold[parent], nodes.branch[child])}"
+
+
+def whereabouts(nodes: Nodes, columns: Sequence[Column], node: int) -> str:
+    """Where a node is: "the root", or the last few conditions that lead to it."""
+    path = path_to(nodes, node)
+    conditions = [condition(nodes, columns, *pair) for pair in zip(path[-6:], path[-6:][1:], strict=False)]
+    earlier = f", after {counted(len(path) - 6, 'earlier test')}" if len(path) > 6 else ""
+    return f"where {' and '.join(conditions)}{earlier}" if conditions else "the root"
+
+
+def tally(classes: np.ndarray, counts: np.ndarray, most: int = 8) -> str:
+    """Class weights in words: "no (5), yes (9)". Absent classes are left out."""
+    pairs = zip(classes, counts, strict=True)
+    return (
+        some((f"{label(name)} ({weight_text(count)})" for name, count in pairs if count > 0), most) or "none"
+    )
+
+
+def weight_text(weight: float) -> str:
+    """A count, or a weight that missing values have made fractional."""
+    return exact(round(weight, 3) if weight >= 1 else float(f"{weight:.3g}"))
+
+
+def counted(count: float, noun: str) -> str:
+    """
+    >>> counted(1, "row"), counted(5472, "row")
+    ('1 row', '5,472 rows')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(items: Iterable[Any], most: int = 8) -> str:
+    """The first few items, and how many more there are."""
+    texts = [label(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
