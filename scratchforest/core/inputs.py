@@ -48,7 +48,7 @@ def match_columns(X: Any, columns: Sequence[Column], named: bool, owner: str = "
     if isinstance(X, Table) and X.columns == tuple(columns):
         return _checked(X)
     if named and has_names:
-        positions = _find_by_name([column.name for column in columns], names)
+        positions = find_by_name([column.name for column in columns], names)
     elif len(names) == len(columns):
         positions = list(range(len(columns)))
     else:
@@ -172,7 +172,8 @@ def _checked_positions(cells: np.ndarray, column: Column) -> np.ndarray:
     return cells
 
 
-def _find_by_name(wanted: list[str], names: list[str]) -> list[int]:
+def find_by_name(wanted: list[str], names: list[str]) -> list[int]:
+    """Where each `wanted` column stands among `names`, spelled exactly or else but for case and padding."""
     exact = {name: j for j, name in enumerate(names)}
     folded = {fold(name): exact[name] for name in sorted(exact.keys() - set(wanted))}
     absent = [name for name in wanted if name not in exact and fold(name) not in folded]

@@ -10,6 +10,9 @@ MAX_FILE_BYTES = 4_000_000_000  # of a data file
 MAX_FILE_COLUMNS = 100_000
 MAX_LINE_LENGTH = 10_000_000  # characters
 MAX_LABEL_LENGTH = 200  # characters in a file's class or group
+MAX_MODEL_BYTES = 16_000_000_000  # of a model file
+MAX_MODEL_JSON_BYTES = 100_000_000  # its settings, column names and categories
+MAX_UNPACKED_BYTES = 100_000_000  # of a model file that someone has compressed
 
 
 def check_limit(what: str, count: int, limit: int, advice: str = "") -> None:
