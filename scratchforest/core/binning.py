@@ -7,6 +7,8 @@ import numpy as np
 from scratchforest.core.equations import equation
 from scratchforest.core.table import Table
 
+NO_GAIN = 1e-14  # where a gain is 0, rounding leaves less than this, of either sign
+
 
 @equation("rank = ceil(b * N / B)", source="Equal-frequency bins", status="standard")
 def cut_rank(b: np.ndarray, N: int, B: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scratchforest.core.binning import NO_GAIN
 from scratchforest.core.equations import equation
 
 
@@ -33,5 +34,4 @@ def class_gains(counts: np.ndarray, n_rows: int) -> np.ndarray:
     n_known = counts.sum()
     by_bin, by_class = counts.sum(axis=1, keepdims=True), counts.sum(axis=0)
     gains = per_class_gain(counts / n_known, by_bin / n_known, by_class / n_known, n_known / n_rows)
-    # Rounding leaves about 1e-16 of either sign where the gain is 0, and a square root would magnify it.
-    return np.where(gains > 1e-15, gains, 0.0)
+    return np.where(gains > NO_GAIN, gains, 0.0)

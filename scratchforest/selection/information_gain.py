@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.binning import binned_columns
+from scratchforest.core.binning import NO_GAIN, binned_columns
 from scratchforest.core.equations import equation
 from scratchforest.core.information import entropy, information_gain
 from scratchforest.core.settings import whole_number
@@ -52,8 +52,7 @@ class InformationGain(Selector):
         weights = np.zeros(table.shape[1])
         for j, counts in binned_columns(table, labels, len(self.classes_), n_bins):
             weights[j] = gain_over_all_rows(_gain(counts), counts.sum(), len(labels))
-        # Rounding leaves about 1e-16 of either sign where the gain is 0, which must not count as useful.
-        return np.where(weights > 1e-14, weights, 0.0)
+        return np.where(weights > NO_GAIN, weights, 0.0)
 
 
 def _gain(counts: np.ndarray) -> np.ndarray:

@@ -1,0 +1,206 @@
+"""Worksheets of the cost parts: from centres and gains to the cost matrix."""
+
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.binning import NO_GAIN
+from scratchforest.core.labels import positive_position
+from scratchforest.core.scaling import scale_to_range
+from scratchforest.core.step import Quotient
+from scratchforest.core.table import Table
+from scratchforest.cost import FixedCost, WeightedDistanceCost, as_cost_matrix, centres, factors
+from scratchforest.cost.gain import per_class_gain
+from scratchforest.cost.learned import NO_DISTANCE, CentreCost
+from scratchforest.worksheets.digits import label, number
+from scratchforest.worksheets.gains import MOST_CLASSES, Bins, chosen_column, plain_bins, write_bins
+from scratchforest.worksheets.sheet import Worksheet
+
+
+def write_fixed(sheet: Worksheet, cost: FixedCost, X: Table, y: np.ndarray) -> None:
+    """The user's costs, as they were understood."""
+    matrix = as_cost_matrix(cost.costs, cost.classes_)
+    sheet.verify("cost matrix", matrix, cost.matrix_)
+    sheet.note("These costs were given, not learned.")
+    _write_matrix(sheet, matrix, cost.classes_, np.unique(y, return_counts=True)[1])
+
+
+def write_learned(sheet: Worksheet, cost: CentreCost, X: Table, y: np.ndarray, *, column: Any = None) -> None:
+    """One column in full, a table of all of them, then the distances, the costs and the guards."""
+    labels, shown = np.searchsorted(cost.classes_, y), chosen_column(X, column)
+    names, sizes = [f"class {label(one)}" for one in cost.classes_], np.bincount(labels)
+    # The other columns go the same way, on sheets that are not shown.
+    sheets = [sheet if j == shown else Worksheet("") for j in range(X.shape[1])]
+    sheet.stage(f"One column: {label(X.names[shown])} (pass column= for another)")
+    offsets = np.array([_write_offsets(one, cost, X, j, labels, names) for j, one in enumerate(sheets)])
+    for hidden in sheets[:shown] + sheets[shown + 1 :]:
+        sheet.verify_later(hidden.comparisons)
+    sheet.verify("squared offsets", offsets, cost.squared_offsets_, scale=1e-6)
+    sheet.verify("class counts", sizes, cost.class_counts_)
+    gains = None
+    if isinstance(cost, WeightedDistanceCost):
+        bins = (plain_bins(X, j, labels, cost.n_bins) for j in range(X.shape[1]))
+        gains = np.array(
+            [_write_gains(*pair, cost.classes_, len(X)) for pair in zip(sheets, bins, strict=True)]
+        )
+        sheet.verify("gains", gains, cost.gains_)
+    sheet.stage("All columns")
+    _write_columns(sheet, X.names, names, sizes, offsets, gains)
+    raw = _write_costs(sheet, cost, X.names, names, sizes, offsets, gains)
+    sheet.verify("costs before the guards", raw, cost.raw_costs_)
+    _write_guarded(sheet, cost, names, sizes, raw)
+
+
+def _write_offsets(
+    sheet: Worksheet, cost: CentreCost, X: Table, j: int, labels: np.ndarray, names: list[str]
+) -> np.ndarray:
+    """(n_classes,) the squared offsets along column `j`."""
+    known = ~np.isnan(X.values[:, j])
+    cells, sizes = X.values[known, j], np.bincount(labels[known], minlength=len(names))
+    present, offsets = np.flatnonzero(sizes), np.zeros(len(names))
+    each = [names[k] for k in present]
+    if len(present) < len(names):
+        sheet.note("A class with no known value in this column has no offset along it.")
+    if len(present) and X.nominal[j]:
+        bins = plain_bins(X, j, labels, 0)
+        sheet.note("The centre of a nominal column is the share of rows in each category.")
+        f_i, f = (
+            Quotient(bins.counts[:, present], sizes[present]),
+            Quotient(bins.counts.sum(axis=1, keepdims=True), len(cells)),
+        )
+        offsets[present] = sheet.step(
+            "squared offset", centres.nominal_squared_offset, f_i=f_i, f=f, terms=bins.names, each=each
+        )
+    elif len(present):
+        low, high = cells.min(), cells.max()
+        sheet.step("first value, scaled", scale_to_range, x=cells[0], low=low, high=high)
+        scaled = scale_to_range(cells, low, high)
+        totals = np.array([scaled[labels[known] == k].sum() for k in present])
+        mu = sheet.step(
+            "data centre", centres.mean_centre, total=scaled.sum(), n=len(cells), stored=cost.centre_[j]
+        )
+        mu_i = sheet.step(
+            "class centre",
+            centres.mean_centre,
+            total=totals,
+            n=sizes[present],
+            each=each,
+            stored=cost.class_centres_[j, present],
+        )
+        offsets[present] = sheet.step("squared offset", centres.squared_offset, mu_i=mu_i, mu=mu, each=each)
+    return offsets
+
+
+def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int) -> np.ndarray:
+    """(n_classes,) one column's gains."""
+    if not bins.names:
+        return np.zeros(len(classes))
+    write_bins(sheet, bins, classes)
+    n_known = bins.counts.sum()
+    gains = sheet.step(
+        "gain",
+        per_class_gain,
+        P_vi=Quotient(bins.counts, n_known),
+        P_v=Quotient(bins.counts.sum(axis=1, keepdims=True), n_known),
+        p_i=Quotient(bins.counts.sum(axis=0), n_known),
+        known=n_known / n_rows,
+        terms=bins.names,
+        each=[f"class {label(one)}" for one in classes],
+    )
+    return np.where(gains > NO_GAIN, gains, 0.0)
+
+
+def _write_columns(
+    sheet: Worksheet, columns: list[str], names: list[str], sizes: np.ndarray, offsets: np.ndarray, gains: Any
+) -> None:
+    shown = range(len(names)) if len(names) <= 3 else np.argsort(sizes)[[-1, 0]]  # commonest and rarest
+    tables = {"delta2": offsets} if gains is None else {"delta2": offsets, "w": gains}
+    found = {f"{symbol}, {names[k]}": values[:, k] for k in shown for symbol, values in tables.items()}
+    sheet.table(
+        ["column", *found], zip(map(label, columns), *found.values(), strict=True), most=12, significant=4
+    )
+
+
+def _write_costs(
+    sheet: Worksheet,
+    cost: Any,
+    columns: list[str],
+    names: list[str],
+    sizes: np.ndarray,
+    offsets: np.ndarray,
+    gains: np.ndarray | None,
+) -> np.ndarray:
+    """(n_classes,) costs by true class, or a matrix of costs by pair."""
+    about: dict[str, Any] = {"delta2": offsets, "terms": columns, "each": names}
+    d = e = sheet.step("distance", centres.centre_distance, stored=cost.distances_, **about)
+    by_pair = gains is not None and cost.reading == "A"
+    if gains is not None:
+        w = gains.sum(axis=1, keepdims=True) if by_pair else gains
+        d = sheet.step(
+            "weighted distance",
+            centres.weighted_centre_distance,
+            w=w,
+            stored=cost.weighted_distances_,
+            **about,
+        )
+    sheet.stage("Costs")
+    vanishes = min(d.min(), e.min()) < NO_DISTANCE
+    if gains is None and not vanishes:
+        sheet.note("Missing a class costs its distance.")
+        return e
+    gamma = sheet.step(
+        "cost factor", factors.cost_factor, N=sizes.sum(), N_i=sizes, each=names, stored=cost.factors_
+    )
+    if vanishes:
+        sheet.finding("A class is at no distance from the centre of the data, so the costs are the factors.")
+        return gamma
+    if by_pair:
+        true, predicted = np.nonzero(~np.eye(len(names), dtype=bool))
+        pairs, raw = (
+            [f"{names[a]} called {names[b]}" for a, b in zip(true, predicted, strict=True)],
+            np.diag(gamma),
+        )
+        raw[true, predicted] = sheet.step(
+            "cost", factors.pair_cost, gamma=gamma[true], d_true=d[true], d_predicted=d[predicted], each=pairs
+        )
+        return raw
+    with sheet.headline():
+        return sheet.step("cost", factors.class_cost, gamma=gamma, d=d, e=e, each=names)
+
+
+def _write_guarded(
+    sheet: Worksheet, cost: CentreCost, names: list[str], sizes: np.ndarray, raw: np.ndarray
+) -> None:
+    floors = np.zeros_like(raw)
+    for rarer, commoner in np.argwhere(sizes[:, np.newaxis] < sizes):
+        place = rarer if raw.ndim == 1 else (rarer, commoner)
+        floors[place] = max(floors[place], raw[commoner] if raw.ndim == 1 else raw[commoner, rarer])
+    if (low := floors > raw).any():
+        with sheet.spoiler():
+            sheet.note("A rarer class came out cheaper than a more frequent one, so its cost is raised.")
+            each = [names[k] for k in np.nonzero(low)[0]]
+            sheet.step("raised cost", factors.raised_cost, c=raw[low], c_commoner=floors[low], each=each)
+    matrix = factors.cost_matrix(factors.raised_cost(raw, floors))
+    least = matrix[matrix > 0].min()
+    if raw.ndim == 1:
+        sheet.step("relative cost", factors.relative_cost, c=matrix.max(axis=1), c_least=least, each=names)
+    matrix = factors.relative_cost(matrix, least)
+    sheet.verify("cost matrix", matrix, cost.matrix_)
+    _write_matrix(sheet, matrix, cost.classes_, sizes)
+
+
+def _write_matrix(sheet: Worksheet, matrix: np.ndarray, classes: np.ndarray, sizes: np.ndarray) -> None:
+    names = [label(one) for one in classes]
+    header = ["true class", *(f"called {name}" for name in names[:MOST_CLASSES])]
+    rows = [[name, *row[:MOST_CLASSES]] for name, row in zip(names, matrix, strict=True)]
+    if len(classes) > 2:
+        with sheet.headline():
+            sheet.table(header, rows, most=MOST_CLASSES)
+        return
+    rare = positive_position(classes, sizes)
+    sheet.table(header, rows)
+    with sheet.headline():
+        rho = sheet.step(
+            "cost ratio", factors.cost_ratio, F_miss=matrix[rare, 1 - rare], F_alarm=matrix[1 - rare, rare]
+        )
+    sheet.finding(f"A leaf is called {names[rare]} from a share of 1 / (1 + rho) = {number(1 / (1 + rho))}.")

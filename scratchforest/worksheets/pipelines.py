@@ -1,0 +1,54 @@
+"""The worksheet of a pipeline: that of each step, on the rows that the step was given."""
+
+from typing import Any
+
+import numpy as np
+
+from scratchforest.core.errors import InputError
+from scratchforest.core.estimator import Estimator, clone
+from scratchforest.core.inputs import as_weights
+from scratchforest.core.table import Table
+from scratchforest.ensemble.model_files.layout import Unsaved
+from scratchforest.ensemble.pipeline import Pipeline, as_input, resampled_weights
+from scratchforest.worksheets.dispatch import audit, find_writer, name_of
+from scratchforest.worksheets.sheet import Worksheet
+
+
+def write_pipeline(
+    sheet: Worksheet,
+    pipeline: Pipeline,
+    X: Table,
+    y: np.ndarray,
+    *,
+    sample_weight: Any = None,
+    step: Any = None,
+    **options: Any,
+) -> None:
+    """Every step in brief, and `step=` (a name or position) in full. Other options go to it, or to the last."""
+    if pipeline.passes_frames_:
+        raise InputError("An audit cannot replay another library's step on a frame. Fit on a Table or array.")
+    if lost := [part.name for _, part in pipeline.steps_ if isinstance(part, Unsaved)]:
+        raise InputError(f"An audit replays your {lost[0]}, which a model file cannot hold.")
+    chosen = pipeline[-1 if step is None else step]
+    weights = None if sample_weight is None else as_weights(sample_weight, len(X))
+    rows: Any = X
+    for _, part in pipeline.steps_:
+        rows, own = as_input(rows, part), dict(options) if part is chosen else {}
+        if part is pipeline[-1] and weights is not None:
+            own["sample_weight"] = weights
+        # Through the front door, which refuses rows other than those that the step was fitted on.
+        inner = audit(part, rows, y, **own) if find_writer(part) or hasattr(part, "steps") else _unknown(part)
+        sheet.nest(name_of(part), inner, whole=part is chosen and (step is not None or bool(options)))
+        if hasattr(part, "fit_resample"):
+            again = clone(part)
+            if isinstance(part, Estimator) and hasattr(part, "seed_"):
+                again.set_params(random_state=part.seed_)
+            (rows, y), weights = again.fit_resample(rows, y), resampled_weights(weights, part)
+        elif part is not pipeline[-1]:
+            rows = part.transform(rows)
+
+
+def _unknown(part: Any) -> Worksheet:
+    sheet = Worksheet(name_of(part))
+    sheet.note("This step has no worksheet.")
+    return sheet
