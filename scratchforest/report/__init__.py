@@ -4,12 +4,14 @@ from scratchforest.report.forests import plot_oob_error, plot_tree_weights
 from scratchforest.report.regions import plot_decision_regions
 from scratchforest.report.thresholds import plot_calibration, plot_threshold
 from scratchforest.report.trees import plot_tree
+from scratchforest.report.weights import plot_tiers
 
 __all__ = [
     "plot_calibration",
     "plot_decision_regions",
     "plot_oob_error",
     "plot_threshold",
+    "plot_tiers",
     "plot_tree",
     "plot_tree_weights",
 ]

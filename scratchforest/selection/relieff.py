@@ -91,18 +91,26 @@ class ReliefF(Selector):
         self.seed_ = resolve_seed(self.random_state)
 
     def _weigh(self, table: Table, labels: np.ndarray) -> np.ndarray:
-        scaled, probes, counts = scale_table(table), self.probes(len(table)), np.bincount(labels)
-        to_hits, to_misses = np.zeros((2, table.shape[1]))
-        for label, count in enumerate(counts):
-            members = np.flatnonzero(labels == label)
-            k = int(min(self.n_neighbors, count))
-            neighbours = nearest_neighbours(scaled, k, probes, members, metric="manhattan")
-            means = _mean_differences(scaled, probes, neighbours)
-            own = labels[probes] == label
-            factors = miss_factor(count, counts[labels[probes[~own]]], len(table))
-            to_hits += means[own].sum(axis=0)
-            to_misses += weighted_misses(factors[:, None], means[~own])
+        probes = self.probes(len(table))
+        to_misses, to_hits = difference_totals(scale_table(table), labels, probes, self.n_neighbors)
         return relieff_weight(to_misses, to_hits, len(probes))
+
+
+def difference_totals(
+    scaled: Table, labels: np.ndarray, probes: np.ndarray, k: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """(n_columns,) the mean differences to misses, and those to hits, each added over all `probes`."""
+    counts = np.bincount(labels)
+    to_misses, to_hits = np.zeros((2, scaled.shape[1]))
+    for label, count in enumerate(counts):
+        # A probe's neighbours in this class are its hits if it belongs there, and otherwise misses.
+        members, own = np.flatnonzero(labels == label), labels[probes] == label
+        neighbours = nearest_neighbours(scaled, int(min(k, count)), probes, members, metric="manhattan")
+        means = _mean_differences(scaled, probes, neighbours)
+        factors = miss_factor(count, counts[labels[probes[~own]]], len(labels))
+        to_misses += weighted_misses(factors[:, None], means[~own])
+        to_hits += means[own].sum(axis=0)
+    return to_misses, to_hits
 
 
 def _mean_differences(scaled: Table, probes: np.ndarray, neighbours: np.ndarray) -> np.ndarray:

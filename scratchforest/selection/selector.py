@@ -11,6 +11,8 @@ from scratchforest.core.estimator import Estimator, all_or_nothing
 from scratchforest.core.settings import flag, real_number, whole_number
 from scratchforest.core.table import Table
 
+ROUNDING = 1e-12  # exactly 95% is enough, even if rounding has made it 0.9499999999999999
+
 
 @equation("held = W_kept / W_positive", source="Wang and Liu, removal of features", status="reconstructed")
 def weight_held(W_kept: np.ndarray, W_positive: np.ndarray) -> np.ndarray:
@@ -27,6 +29,13 @@ def best_first(weights: np.ndarray) -> np.ndarray:
     return np.argsort(-weights, kind="stable")
 
 
+def check_share(share: Any) -> float:
+    """The setting `share` as a float above 0 and at most 1."""
+    if real_number("share", share, 0, 1) == 0:
+        raise InputError("share must be above 0: it is how much of the weight to keep, such as 0.95.")
+    return float(share)
+
+
 def holding_share(weights: np.ndarray, share: float) -> np.ndarray:
     """(n_kept,) the fewest columns, best first, that hold `share` of the positive weight.
 
@@ -41,8 +50,7 @@ def holding_share(weights: np.ndarray, share: float) -> np.ndarray:
     if share == 1:
         return positive
     running = np.cumsum(weights[positive])
-    # Exactly 95% is enough, even if rounding has made it 0.9499999999999999.
-    enough = weight_held(running, running[-1]) >= share - 1e-12
+    enough = weight_held(running, running[-1]) >= share - ROUNDING
     return positive[: np.argmax(enough) + 1]
 
 
@@ -133,7 +141,7 @@ class Selector(Estimator):
 
     def _check_settings(self) -> None:
         flag("recursive", self.recursive)
-        real_number("share", self.share, 0, 1)
+        check_share(self.share)
         if self.threshold is not None:
             real_number("threshold", self.threshold)
         wanted, there = self.n_features_to_select, self.n_features_in_

@@ -10,7 +10,7 @@ from scratchforest.core.errors import InputError
 from scratchforest.core.estimator import Estimator, all_or_nothing, seeded_clone
 from scratchforest.core.settings import flag, resolve_seed, whole_number
 from scratchforest.selection.relieff import ReliefF
-from scratchforest.selection.selector import best_first, holding_share
+from scratchforest.selection.selector import best_first, check_share, holding_share
 
 RELIEFF_SETTINGS = ("n_neighbors", "n_probes", "share", "recursive")
 
@@ -34,13 +34,19 @@ def tiered_draw_size(d: int, T: int, m_0: int) -> int:
     return min(d, max(T, m_0))
 
 
+def tier_names(n_tiers: int) -> list[str]:
+    """What to call the tiers, from the highest down."""
+    words = {1: ["kept"], 2: ["high", "low"], 3: ["high", "middle", "low"]}
+    return words.get(n_tiers, [f"tier {tier}" for tier in range(n_tiers)])
+
+
 class TieredFeatures(Estimator):
     """A forest's `features` part: every node tries strong, middling and weak columns in equal numbers.
 
     Parameters
     ----------
     ranker : anything with `fit` and `feature_importances_`; None is ReliefF. Its `get_support` says which
-        columns survive. If it has none, those with 95% of the positive weight do.
+        columns survive. If it has none, those with `share` of the positive weight do.
     n_tiers : 1 keeps the selection, without the tiers.
     drop : False keeps the tiers, without the selection.
     n_neighbors, n_probes, share, recursive : settings of the default ranker; see `ReliefF`. With a fixed
@@ -113,6 +119,8 @@ class TieredFeatures(Estimator):
             return ReliefF(**settings)
         if not hasattr(self.ranker, "fit"):
             raise InputError(f"ranker must be an object such as InformationGain(), not {self.ranker!r}.")
+        if not hasattr(self.ranker, "get_support"):
+            del settings["share"]  # it is applied here, as this ranker selects nothing itself
         for name, value in settings.items():
             if value != self._defaults()[name]:
                 raise InputError(f"{name} is a setting of the default ranker. Set it on your own instead.")
@@ -120,7 +128,7 @@ class TieredFeatures(Estimator):
 
     def _survivors(self) -> np.ndarray:
         if not hasattr(self.ranker_, "get_support"):
-            return holding_share(self.feature_importances_, self.share)
+            return holding_share(self.feature_importances_, check_share(self.share))
         order = best_first(self.feature_importances_)
         kept = order[np.asarray(self.ranker_.get_support(), dtype=bool)[order]]
         if len(kept) == 0:

@@ -5,6 +5,7 @@ It gives what sorting all the distances of `core.distance` would give, without c
     duplicates.py   identical rows ask once, and only the first few of them can be an answer
     kdtree.py       regions that are too far from a query are never looked at
     estimates.py    within a region, distances are estimated quickly, each with a bound on its error
+                    (euclidean.py for the samplers, manhattan.py for ReliefF)
     shortlist.py    rows that may be among the nearest are kept; exact distances decide every close call
     search.py       puts these together
 """

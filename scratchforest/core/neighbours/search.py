@@ -5,8 +5,9 @@ from typing import Literal
 import numpy as np
 
 from scratchforest.core.neighbours.duplicates import count_earlier, first_copies
-from scratchforest.core.neighbours.estimates import Estimate, Euclidean, Manhattan
+from scratchforest.core.neighbours.euclidean import Euclidean
 from scratchforest.core.neighbours.kdtree import KDTree
+from scratchforest.core.neighbours.manhattan import Manhattan
 from scratchforest.core.neighbours.shortlist import Shortlist
 from scratchforest.core.table import Table
 
@@ -71,7 +72,9 @@ def _search(
     tree = KDTree(points, candidates, nominal, max(LEAF, 8 * k))
     nearest = np.empty((len(queries), k), dtype=np.intp)
     waiting, step = np.arange(len(queries)), max(1, min(MOST_QUERIES, 2**18 // k))
-    for precision in precisions:
+    if len(queries) > step:  # neighbours go in the same block, which then needs only a part of the tree
+        waiting = np.concatenate([group for _, group in tree.homes(queries)])
+    for precision in precisions:  # a query moves on to the next only if this one was too coarse for it
         estimate, given_up = kind(points, n_categories, unit, precision), []
         for start in range(0, len(waiting), step):
             block = waiting[start : start + step]
@@ -90,7 +93,10 @@ def _safe_factor(points: np.ndarray, nominal: np.ndarray) -> float:
     """1, or else a power of two that keeps the squares from overflowing or vanishing, and rounds nothing."""
     low, high = np.fmin.reduce(points, axis=None, initial=0), np.fmax.reduce(points, axis=None, initial=0)
     size = max(-low, high, float(nominal.any()))
-    return 1.0 if size == 0 or 1e-12 < size < 1e12 else 2.0 ** min(480 - int(np.frexp(size)[1]), 1000)
+    if size == 0 or 1e-12 < size < 1e12:
+        return 1.0
+    # As large as a sum of squares allows, so that the smaller columns do not vanish either.
+    return 2.0 ** min(506 - points.shape[1].bit_length() - int(np.frexp(size)[1]), 1000)
 
 
 def _walk(tree: KDTree, shortlist: Shortlist) -> None:
