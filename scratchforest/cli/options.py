@@ -50,7 +50,7 @@ def add_fit_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         dest="settings",
         metavar="NAME=VALUE",
-        help="change a setting: n_estimators=50, sampler=ADASYN, sampler__k_neighbors=3",
+        help="change a setting: n_estimators=50, sampler=SMOTE, sampler__k_neighbors=3",
     )
 
 

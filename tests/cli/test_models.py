@@ -19,8 +19,8 @@ def test_a_setting_goes_to_the_models_that_have_it():
 
 
 def test_a_part_can_be_put_in_and_then_changed_without_being_shared():
-    one, other = build(["rf", "hsrf"], "sampler__k_neighbors=2", "sampler=adasyn").values()
-    assert repr(one.sampler) == repr(other.sampler) == "ADASYN(k_neighbors=2)"
+    one, other = build(["rf", "hsrf"], "sampler__k_neighbors=2", "sampler=smote").values()
+    assert repr(one.sampler) == repr(other.sampler) == "SMOTE(k_neighbors=2)"
     assert one.sampler is not other.sampler
 
 

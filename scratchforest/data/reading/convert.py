@@ -47,7 +47,8 @@ def _numbers_by_text(cells: Cells, advice: str) -> dict[str, float]:
         if not cells.layout.named and cells.text(0) in strays:
             advice = f"If that line is a header, pass --header. {advice}"
         raise cells.fault_at(strays, f"is not a number{others}.\n{advice}")
-    _check_units(cells, found)
+    if unit("".join(texts)):
+        _check_units(cells, found)
     if words := sorted({tidy(text) for text in gaps if not is_missing(text)}):
         cells.layout.notes.append(f'In column "{cells.name}", {listing(words)} counts as missing.')
     return found

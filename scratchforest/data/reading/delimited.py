@@ -12,7 +12,7 @@ from scratchforest.data.dataset import counted
 from scratchforest.data.reading.header import Record, find_top
 from scratchforest.data.reading.layout import Hints, Layout, Simple, distinct_names
 from scratchforest.data.reading.lines import Lines
-from scratchforest.data.reading.spelling import is_number, key, parse_number
+from scratchforest.data.reading.spelling import is_number, name_key, parse_number
 
 SEPARATORS = ("\t", ";", ",", "|", " ")  # the earlier wins a tie; " " stands for any white space
 FEWEST_ROWS, SAMPLE_ROWS, SAMPLE_CHARACTERS = 12, 300, 50_000
@@ -60,7 +60,7 @@ def find_separator(lines: list[str], hints: Hints) -> str:
     merits = {separator: merit(separator) for separator in SEPARATORS if separator in text}
     if "\t" in text:
         merits[" "] = merit(" ")
-    one_column = len(hints.names) == 1 and any(key(line) in hints.names for line in lines[:1])
+    one_column = len(hints.names) == 1 and any(name_key(line) in hints.names for line in lines[:1])
     return max(merits, key=merits.__getitem__) if any(merits.values()) and not one_column else "\t"
 
 

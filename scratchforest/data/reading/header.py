@@ -13,6 +13,7 @@ from scratchforest.data.reading.spelling import (
     is_missing_number,
     is_number,
     key,
+    name_key,
     parse_number,
     tidy,
 )
@@ -97,7 +98,7 @@ def _reads_as_names(row: list[str], below: list[list[str]], hints: Hints, by_def
     voters = [*range(len(row) - 1)[:MOST_VOTERS], len(row) - 1]
     votes = [_vote(row[j], [other[j] for other in below], hints) for j in voters]
     numbers = [number for cell in row if (number := parse_number(cell)) is not None]
-    if any(vote > 0 and key(row[j]) in hints.names for j, vote in zip(voters, votes, strict=True)):
+    if any(vote > 0 and name_key(row[j]) in hints.names for j, vote in zip(voters, votes, strict=True)):
         return True
     if numbers and _numbers_as_names(row, numbers, votes, below):
         return True
@@ -116,7 +117,7 @@ def _vote(cell: str, column: list[str], hints: Hints) -> int:
     if sum(is_number(other) or is_date(other) for other in some) > len(some) / 2 and column.count(cell) < 3:
         return 1
     word, known = key(cell), Counter(key(other) for other in column if not is_missing_number(other))
-    if word in hints.names and word not in hints.values and known[word] <= 1:
+    if name_key(cell) in hints.names and word not in hints.values and known[word] <= 1:
         return 1
     if known[word] or word in hints.values:
         return -1

@@ -14,7 +14,7 @@ from scratchforest.data.reading import convert, kinds
 from scratchforest.data.reading.formats import FilePath, read_sheet
 from scratchforest.data.reading.layout import Hints, Layout
 from scratchforest.data.reading.sheet import Cells, Sheet
-from scratchforest.data.reading.spelling import is_number, key
+from scratchforest.data.reading.spelling import is_number, key, name_key
 
 
 class Roles(NamedTuple):
@@ -61,7 +61,7 @@ def read_table(
         chosen = roles(layout)
         return [chosen.target, *chosen.groups, *chosen.nominal]
 
-    names = frozenset(key(name) for name in (target, groups) if isinstance(name, str))
+    names = frozenset(name_key(name) for name in (target, groups) if isinstance(name, str))
     sheet = read_sheet(path, Hints(encoding, header, decimal, names), as_text)
     chosen = roles(sheet.layout)
     y, class_order = take_labels(sheet, chosen.target)
@@ -72,21 +72,21 @@ def read_table(
 
 
 def _roles(layout: Layout, target: Any, groups: Any, nominal: Any, numeric: Any, drop: Any) -> Roles:
-    dropped, grouped = layout.find_all(drop), [] if groups is None else [layout.find(groups)]
-    free = [j for j in layout.used if j not in {*dropped, *grouped}] if dropped or grouped else layout.used
     if len(layout.used) < 2:
         raise InputError(
             f"{layout.path} has only one column. A table needs labels and something to learn from, "
             "parted by commas, semicolons, tabs or spaces."
         )
-    if target is None and layout.target is None and not free:
-        raise InputError(f"{layout.path} has no column left for the labels.")
-    at = layout.find(target) if target is not None else free[-1] if layout.target is None else layout.target
-    chosen = Roles(at, grouped, layout.find_all(nominal), layout.find_all(numeric), dropped)
-    if at in [*dropped, *grouped]:
+    dropped, grouped = layout.find_all(drop), [] if groups is None else [layout.find(groups)]
+    taken = {*dropped, *grouped}
+    at = layout.target if target is None else layout.find(target)
+    if at is None:
+        at = max(set(layout.used) - taken, default=layout.used[-1])
+    if at in taken:
         raise InputError(
             f'Column "{layout.names[at]}" is the target, so it cannot be dropped or give groups.'
         )
+    chosen = Roles(at, grouped, layout.find_all(nominal), layout.find_all(numeric), dropped)
     if both := set(chosen.nominal) & set(chosen.numeric):
         raise InputError(f'Column "{layout.names[min(both)]}" cannot be both nominal and numeric.')
     return chosen

@@ -11,7 +11,7 @@ import numpy as np
 from scratchforest.core.errors import InputError, unknown_name
 from scratchforest.core.limits import MAX_FILE_COLUMNS, check_limit
 from scratchforest.data.reading.lines import Lines
-from scratchforest.data.reading.spelling import key
+from scratchforest.data.reading.spelling import name_key
 
 
 class Hints(NamedTuple):
@@ -20,8 +20,8 @@ class Hints(NamedTuple):
     encoding: str | None = None
     header: bool | None = None
     decimal: str | None = None  # "point" or "comma"
-    names: frozenset[str] = frozenset()  # keys of names that a header may hold
-    values: frozenset[str] = frozenset()  # keys of categories that a row may hold
+    names: frozenset[str] = frozenset()  # `name_key` of names that a header may hold
+    values: frozenset[str] = frozenset()  # `key` of categories that a row may hold
 
 
 class Declared(NamedTuple):
@@ -73,8 +73,9 @@ class Layout:
         return [j for j in range(len(self.names)) if j not in self.spare]
 
     def position(self, name: str) -> int | None:
-        """Where the column of this name is. Letter case and padding count only if they must."""
-        return self._positions.get(name, self._positions.get(key(name)))
+        """Where the column of this name is. Letter case, spaces and underscores count only if they must."""
+        exact, loose = self._positions
+        return exact.get(name, loose.get(name_key(name)))
 
     def find(self, column: Any) -> int:
         """The position of a column given by name, by an int (from 0) or by digits (from 1, as in a shell)."""
@@ -104,11 +105,11 @@ class Layout:
         return list(dict.fromkeys(found))
 
     @cached_property
-    def _positions(self) -> dict[str, int]:
-        keys = [key(name) for name in self.names]
+    def _positions(self) -> tuple[dict[str, int], dict[str, int]]:
+        keys = [name_key(name) for name in self.names]
         counts = Counter(keys)
         loose = {one: j for j, one in enumerate(keys) if counts[one] == 1}
-        return loose | {name: j for j, name in enumerate(self.names)}
+        return {name: j for j, name in enumerate(self.names)}, loose
 
 
 def default_name(position: int) -> str:

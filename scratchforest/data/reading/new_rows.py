@@ -3,6 +3,7 @@
 Nothing is judged again here. A postcode that was nominal in training stays nominal, however few rows come.
 """
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +19,7 @@ from scratchforest.data.reading.formats import FilePath, read_sheet
 from scratchforest.data.reading.labelled import take_labels
 from scratchforest.data.reading.layout import Hints, Layout, default_name
 from scratchforest.data.reading.sheet import Sheet
-from scratchforest.data.reading.spelling import is_missing, key
+from scratchforest.data.reading.spelling import is_missing, key, name_key
 
 
 class NewRows(NamedTuple):
@@ -81,6 +82,12 @@ def find_columns(layout: Layout, expected: Expected) -> list[int]:
     """The file's position of each expected column: by name if both sides have names, otherwise by order."""
     names = [column.name for column in expected.columns]
     found = [layout.position(name) for name in names]
+    # Where "x" and "X" are both expected, the one cannot stand in for the other.
+    shared = {j for j, count in Counter(found).items() if count > 1}
+    found = [
+        None if j is None or (j in shared and layout.names[j] != name) else j
+        for j, name in zip(found, names, strict=True)
+    ]
     if layout.named and None not in found:
         return [j for j in found if j is not None]
     if not (layout.named and expected.named):
@@ -102,7 +109,7 @@ def _by_order(layout: Layout, expected: Expected) -> list[int]:
     by_place = {default_name(j): j for j in used}
     if all(name in by_place for name in names):
         places = [by_place[name] for name in names]
-        left_out = [j for j in used if j not in places]
+        left_out = set(used) - set(places)
         # Either the labels are here too, or they stood last. Any other lack would have moved the columns.
         if max(places) >= used[-1] or any(_holds_classes(layout, j, expected.classes) for j in left_out):
             return places
@@ -124,7 +131,7 @@ def _holds_classes(layout: Layout, j: int, classes: list[Any]) -> bool:
 
 
 def _hints(expected: Expected, options: dict[str, Any]) -> Hints:
-    names = frozenset(key(column.name) for column in expected.columns)
+    names = frozenset(name_key(column.name) for column in expected.columns)
     values = frozenset(key(value) for column in expected.columns for value in column.categories or ())
     return Hints(names=names, values=values, **options)
 

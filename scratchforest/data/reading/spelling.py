@@ -11,8 +11,9 @@ MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan",
 MISSING_NUMBER = frozenset({"-", "--", "–", "—", ".", "..", "none", "nil", "missing", "unknown"})
 
 PLAIN_NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
-_GROUPED = r"[1-9]\d{0,2}([, '’])(?:\d{2,3}\1)*\d{3}(?:\.\d*)?"
+_GROUPED = re.compile(r"-?[1-9]\d{0,2}([, '’])(?:\d{2,3}\1)*\d{3}(?:\.\d*)?")
 _CURRENCY = "$€£¥₹₩"
+_UNIT = re.compile(f"[%{_CURRENCY}]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY, _YEAR = r"\d\d?(?:st|nd|rd|th|\.)?", r"(?:19|20)\d\d"
 _TIME = r"\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[-+]\d\d:?(?:\d\d)?)?"
@@ -36,13 +37,24 @@ def tidy(text: str) -> str:
 
 
 def key(value: Any) -> str:
-    """The spelling under which two names, labels or categories in a file count as the same.
+    """The spelling under which two labels or categories in a file count as the same.
 
-    >>> key(" New\xa0York"), key("2.0"), key(True)
-    ('new york', '2', 'true')
+    >>> key(" New\xa0York"), key("2.0"), key(">50K."), key("ｙｅｓ"), key(True)
+    ('new york', '2', '>50k', 'yes', 'true')
     """
-    text = fold(tidy(value) if isinstance(value, str) else value)
-    return text.partition(".")[0] if text.endswith("0") and re.fullmatch(r"-?\d+\.0+", text) else text
+    text = fold(_narrow(tidy(value)) if isinstance(value, str) else value)
+    if text.endswith("0") and re.fullmatch(r"-?\d+\.0+", text):
+        return text.partition(".")[0]
+    return text[:-1] if text.endswith(".") and text[-2:-1].isalnum() else text
+
+
+def name_key(name: str) -> str:
+    """The spelling under which two names of columns count as the same.
+
+    >>> name_key("Loan Amount") == name_key("loan_amount") == name_key("LoanAmount")
+    True
+    """
+    return re.sub(r"[ _]|[.-](?!\d)", "", fold(_narrow(tidy(name))))
 
 
 def is_missing(text: str) -> bool:
@@ -72,18 +84,15 @@ def parse_number(text: str, decimal: str = ".") -> float | None:
     """
     if decimal == ",":
         text = text.translate({ord("."): ",", ord(","): "."})
-    if PLAIN_NUMBER.fullmatch(text):
-        return float(text)
-    # Only full-width forms are normalised: the same rule would turn 10² into 102.
-    text = re.sub("[！-～]", lambda found: unicodedata.normalize("NFKC", found[0]), tidy(text))
-    sign, digits = _split_sign(re.sub("[−–]", "-", text).strip(_CURRENCY + " "))
+    if (number := _bare_number(text)) is not None:
+        return number
+    text = _narrow(tidy(text)).replace("−", "-").replace("–", "-")
+    sign, digits = _split_sign(text.strip(_CURRENCY + " "))
     digits = digits.strip(_CURRENCY + " ")
-    divisor, digits = (100, digits[:-1].rstrip()) if digits.endswith("%") else (1, digits)
-    if re.fullmatch(_GROUPED, digits):
-        digits = re.sub("[, '’]", "", digits)
-    if digits.startswith(("-", "+")) or not PLAIN_NUMBER.fullmatch(digits):
+    number = _bare_number(digits.removesuffix("%").rstrip())
+    if number is None or (sign < 0 and digits.startswith(("-", "+"))):
         return None
-    return sign * float(digits) / divisor
+    return sign * number / (100 if digits.endswith("%") else 1)
 
 
 def is_number(text: str) -> bool:
@@ -93,13 +102,26 @@ def is_number(text: str) -> bool:
 
 def unit(text: str) -> str:
     """The currency or percent sign of a number, or ""."""
-    found = re.search(f"[%{_CURRENCY}]", unicodedata.normalize("NFKC", text))
+    found = _UNIT.search(_narrow(text))
     return found[0] if found else ""
 
 
 def spell(number: float) -> str:
     """A number as the text that a file would hold; empty for NaN."""
     return "" if number != number else repr(number).removesuffix(".0")
+
+
+def _narrow(text: str) -> str:
+    """`text` with full-width letters and digits as ordinary ones. Full NFKC would turn 10² into 102."""
+    if text.isascii():
+        return text
+    return re.sub("[！-～]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
+
+
+def _bare_number(text: str) -> float | None:
+    if grouped := _GROUPED.fullmatch(text):
+        return float(text.replace(grouped[1], ""))
+    return float(text) if PLAIN_NUMBER.fullmatch(text) else None
 
 
 def _split_sign(text: str) -> tuple[int, str]:

@@ -23,6 +23,7 @@ def model(train):
         "age,zip,city\n41,02134,Bath\n",
         "late,CITY,note,zip,age\n,bath,x,2134,41\n",
         "age;zip;city;late\n41,0;02134;Bath;?\n",
+        "A ge,Z_ip,city\n41,02134,Ｂath.\n",
         "41,02134,Bath\n",
         "41,02134,Bath,no\n",
         "yes,41,02134,Bath\n",
@@ -70,6 +71,12 @@ def test_without_headers_what_training_left_out_is_left_out_again(read, write):
 def test_a_model_fitted_in_python_finds_its_own_categories(write):
     model = sf.C45Tree(categorical_features=[1]).fit([[True, 3], [False, 5]], [0, 1])
     assert read_rows(write("a,b\nTRUE,5.0\nfalse,3\n"), model).X.to_rows() == [[True, 5], [False, 3]]
+
+
+def test_one_column_does_not_serve_for_two_with_like_names(read, write):
+    data = read("x,X,y\n1.5,2.5,a\n2.5,0.5,b\n")
+    with pytest.raises(sf.InputError, match='lacks the column "X"'):
+        read_rows(write("x,z\n1,2\n"), sf.C45Tree().fit(data.X, data.y))
 
 
 def test_a_model_of_one_column(read, write):
