@@ -1,8 +1,11 @@
 """One line that makes work on many short-lived arrays up to twice as fast."""
 
+from functools import cache
+
 import numpy as np
 
 
+@cache
 def keep_freed_memory() -> None:
     """Stop the C library from handing each freed array back to the system, to fetch it again page by page.
 

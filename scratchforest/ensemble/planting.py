@@ -75,7 +75,7 @@ class Planting:
     def batches(self) -> list[range]:
         """Runs of trees. There is an even number of them where the work is worth two threads."""
         X, size = self.training.X, group_size(self.features, 1)
-        most = BATCH // len(X)
+        most = BATCH // (len(X) * -(-len(self.classes) // 4))
         if hasattr(self.features, "view") or getattr(self.bagging, "sampler", None) is not None:
             most = min(most, size * BATCH_CELLS // (len(X) * len(self.features.kept_)))
         n_batches = -(-self.n_trees // max(most, size))

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.draws import deal
+from scratchforest.core.draws import shuffles
 from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.segments import starts_of
 from scratchforest.tree.frontier import Entries, Frontier, join
@@ -126,20 +126,28 @@ class Grower:
         tests = self._search(front, drawn)
         if self.draw is None:
             return tests
-        stuck, most = (tests.feature < 0).nonzero()[0], max(1, 16 * BLOCK // len(self.usable))
-        for start in range(0, len(stuck), most):
-            self._search_on(front, stuck[start : start + most], tests, drawn.shape[1])
+        stuck = (tests.feature < 0).nonzero()[0]
+        if stuck.size:
+            for nodes, chunk in front.take(stuck).chunks(max(1, 16 * BLOCK // len(self.usable))):
+                for of_all_nodes, of_stuck_nodes in zip(tests, self._search_on(chunk), strict=True):
+                    of_all_nodes[stuck[nodes]] = of_stuck_nodes
         return tests
 
-    def _search_on(self, front: Frontier, stuck: np.ndarray, tests: Tests, n_tried: int) -> None:
-        """Try all the features at the `stuck` nodes, in random order and ever more at a time. Fills in `tests`."""
-        others = deal(self.usable, len(stuck), len(self.usable), self.rng)
-        while others.size:
-            n_tried = max(2 * n_tried, LEAST_CHUNK // int(front.lengths[stuck].sum()))
-            found = self._search(front.take(stuck), others[:, :n_tried], any_will_do=True)
+    def _search_on(self, front: Frontier) -> Tests:
+        """Try the features in random order, ever more at a time. Those that are constant at a node go last."""
+        varies = self.table.varies(front.entries.rows, front.lengths).take(self.usable, axis=1)
+        order, n_varying = (
+            self.usable.take(shuffles(*varies.shape, self.rng, first=varies)),
+            varies.sum(axis=1),
+        )
+        n_done = max(1, LEAST_CHUNK // (8 * len(front.entries.rows)))
+        tests = self._search(front, order[:, :n_done], any_will_do=True)
+        while (stuck := ((tests.feature < 0) & (n_varying > n_done)).nonzero()[0]).size:
+            found = self._search(front.take(stuck), order[stuck, n_done : 8 * n_done], any_will_do=True)
             for of_all_nodes, of_stuck_nodes in zip(tests, found, strict=True):
                 of_all_nodes[stuck] = of_stuck_nodes
-            stuck, others = stuck[found.feature < 0], others[found.feature < 0, n_tried:]
+            n_done *= 8
+        return tests
 
     def _search(self, front: Frontier, drawn: np.ndarray, any_will_do: bool = False) -> Tests:
         """Search each node's (n_nodes, n_tried) features, a chunk of nodes at a time."""

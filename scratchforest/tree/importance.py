@@ -19,13 +19,15 @@ def impurity_decrease(nodes: Nodes, criterion: Criterion) -> np.ndarray:
     inner, decrease = (nodes.feature >= 0).nonzero()[0], np.zeros(nodes.n_nodes)
     if not inner.size:
         return decrease
-    widths, counts = nodes.n_children[inner], nodes.counts.take(inner, axis=1)
-    below = nodes.counts.take(nodes.children(inner), axis=1)
-    if criterion.class_weights is not None:
+    widths, children = nodes.n_children[inner], nodes.children(inner)
+    if criterion.class_weights is None:
+        impurity = criterion.impurity(nodes.counts)
+        above, below = impurity[inner], impurity[children]
+    else:
+        counts = nodes.counts.take(inner, axis=1)
         factors = criterion.class_weights(counts)
         factors = factors * (counts.sum(axis=0) / (counts * factors).sum(axis=0))
-        counts, below = counts * factors, below * factors.repeat(widths, axis=1)
-    decrease[inner] = criterion.impurity(counts) - np.add.reduceat(
-        criterion.impurity(below), widths.cumsum() - widths
-    )
+        above = criterion.impurity(counts * factors)
+        below = criterion.impurity(nodes.counts.take(children, axis=1) * factors.repeat(widths, axis=1))
+    decrease[inner] = above - np.add.reduceat(below, widths.cumsum() - widths)
     return np.maximum(decrease, 0)

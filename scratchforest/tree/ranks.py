@@ -23,6 +23,14 @@ class Ranked(NamedTuple):
         cells += rows * self.ranks.shape[1]
         return self.ranks.take(cells, mode="wrap")  # the quickest mode; no index is out of range
 
+    def varies(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+        """(n_nodes, n_features) whether the `rows` of each node differ at all in each feature."""
+        ranks, starts = self.ranks.take(rows, axis=0), starts_of(lengths)
+        # Padded to whole words, so that eight features are merged at a time.
+        differs = np.zeros((len(rows), -(-ranks.shape[1] // 8) * 8), dtype=bool)
+        np.not_equal(ranks, ranks[starts].repeat(lengths, axis=0), out=differs[:, : ranks.shape[1]])
+        return np.bitwise_or.reduceat(differs.view(np.uint64), starts).view(bool)[:, : ranks.shape[1]]
+
     def value(self, features: np.ndarray, ranks: np.ndarray) -> np.ndarray:
         """The values that `ranks` stand for in numeric `features`. That of rank 0 has no meaning."""
         return self.distinct.take(self.offsets.take(features) + ranks.astype(np.intp) - 1, mode="clip")
@@ -61,13 +69,31 @@ def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
 
 def _rank_columns(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For (n_columns, n_rows) values: their ranks, the distinct values end to end, and how many each has."""
-    columns = np.fmin(columns, np.inf, order="C")  # NaN becomes infinity, which NumPy sorts far faster
-    order = columns.argsort(axis=1)
-    order += np.arange(0, columns.size, columns.shape[1])[:, None]
-    ascending = columns.take(order)
+    columns = np.fmin(columns, np.finfo(float).max, order="C")  # without NaN, which NumPy sorts slowly
+    order, ascending = _sort_each(columns)
     new = np.ones(columns.shape, dtype=bool)
     new[:, 1:] = ascending[:, 1:] != ascending[:, :-1]
     seen = new.cumsum(axis=1, dtype=np.uint32)
     ranks = np.empty(columns.size, dtype=np.uint32)
     ranks[order] = seen
     return ranks.reshape(columns.shape), ascending[new], seen[:, -1].astype(np.intp)
+
+
+def _sort_each(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The flat positions that sort each of the (n_columns, n_rows) `columns`, and the sorted values.
+
+    `sort` is five times as fast as `argsort`, so each value's position takes the place of its last few bits.
+    Values that differ only in those bits may come out swapped; a sort that suits nearly sorted data mends that.
+    """
+    n_rows, firsts = columns.shape[1], np.arange(0, columns.size, columns.shape[1])[:, None]
+    low_bits = (1 << n_rows.bit_length()) - 1
+    order = columns.view(np.int64) & ~low_bits | np.arange(n_rows)
+    order ^= (order >> 63) & (np.iinfo(np.int64).max & ~low_bits)  # negative floats then order as integers do
+    order.sort()
+    order &= low_bits
+    order += firsts
+    ascending = columns.take(order, mode="wrap")
+    if (ascending[:, 1:] < ascending[:, :-1]).any():
+        order = order.take(ascending.argsort(kind="stable") + firsts)
+        ascending = columns.take(order, mode="wrap")
+    return order, ascending

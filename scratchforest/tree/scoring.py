@@ -14,6 +14,8 @@ from scratchforest.tree.packing import Packing
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import EPSILON, Rules, first_best_of_each, mdl_correction
 
+CELLS = 2**16  # class weights unpacked at once, so that they stay in cache
+
 
 class Scores(NamedTuple):
     """The best split of each candidate. Fields are (n_candidates,)."""
@@ -31,7 +33,7 @@ class Scorer:
 
     def __init__(self, line: Lineup, packing: Packing, counts: np.ndarray, rules: Rules) -> None:
         self.line, self.packing, self.rules = line, packing, rules
-        self.node = np.arange(len(line.features)) % counts.shape[1]
+        self.node = np.tile(np.arange(counts.shape[1]), len(line.features) // counts.shape[1])
         self.before, self.after = line.running.take(line.starts, axis=1), line.running.take(line.ends, axis=1)
         self.weight = counts.sum(axis=0).take(self.node)
         self.mass, self.factors = self.weight.astype(float), None
@@ -115,10 +117,14 @@ class Scorer:
 
     def _impurity(self, words: np.ndarray, owner: np.ndarray) -> np.ndarray:
         """(n,) the impurity of branches, from their (n_words, n) packed weights and their candidates."""
-        counts = self.packing.unpack(words)
-        return self.rules.criterion.impurity(
-            counts if self.factors is None else counts * self.factors.take(owner, axis=1)
-        )
+        impurity, step = np.empty(len(owner)), max(CELLS // self.packing.n_classes, 64)
+        for start in range(0, len(owner), step):
+            part = slice(start, start + step)
+            counts = self.packing.unpack(words[:, part])
+            if self.factors is not None:
+                counts = counts * self.factors.take(owner[part], axis=1)
+            impurity[part] = self.rules.criterion.impurity(counts)
+        return impurity
 
     def _weight(self, words: np.ndarray) -> np.ndarray:
         return self.packing.unpack(words).sum(axis=0)
