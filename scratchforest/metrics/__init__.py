@@ -12,6 +12,7 @@ from scratchforest.metrics.of_labels import (
     specificity,
 )
 from scratchforest.metrics.of_scores import auc, average_precision, brier, precision_recall_curve, roc_curve
+from scratchforest.metrics.significance import corrected_t_test, friedman_test, holm, wilcoxon_test
 
 __all__ = [
     "accuracy",
@@ -19,8 +20,11 @@ __all__ = [
     "average_precision",
     "brier",
     "confusion_matrix",
+    "corrected_t_test",
     "f1",
+    "friedman_test",
     "gmean",
+    "holm",
     "mcc",
     "per_class",
     "precision",
@@ -28,4 +32,5 @@ __all__ = [
     "recall",
     "roc_curve",
     "specificity",
+    "wilcoxon_test",
 ]

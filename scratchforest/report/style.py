@@ -84,3 +84,11 @@ def add_legend(ax: Axes, handles: Sequence[Any], labels: Iterable[object], outsi
     for text, label in zip(legend.get_texts(), labels, strict=True):
         text.set_text(literal(label))
     return legend
+
+
+def name_ticks(ax: Axes, places: Iterable[float], names: Iterable[object], room: int = 55) -> None:
+    """Put names along the x axis, at a slant if they would need more than `room` letters side by side."""
+    texts = [literal(name) for name in names]
+    crowded = len(texts) * max(map(len, texts), default=0) > room
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    ax.set_xticks(list(places), texts, fontsize="small", **slant)
