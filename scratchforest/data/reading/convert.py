@@ -142,27 +142,22 @@ def declared_positions(cells: Cells, declared: Sequence[str]) -> np.ndarray:
 def labels(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
     """A column's different values, as numbers if they all are, and (n_rows,) each row's position or NaN."""
     found = categories(cells)
-    if found and max(map(len, found)) > MAX_LABEL_LENGTH:
-        raise InputError(
-            f'Column "{cells.name}" holds text of over {MAX_LABEL_LENGTH} characters, not labels.'
-        )
-    parsed = {text: parse_number(text, cells.layout.decimal) for text in found}
-    words = [text for text in found if not _is_numeral(text, parsed[text])]
-    if len(words) < len(found) and all(map(is_missing_number, words)) and len(found) - len(words) > 1:
-        found = tuple(text for text in found if text not in words)
-        values = np.array([parsed[text] for text in found])
-        whole = (values == np.round(values)).all()
-        return values.astype(np.int64) if whole else values, positions(cells, found)[0]
-    return np.array(found, dtype=str), positions(cells, found)[0]
+    if any(len(text) > MAX_LABEL_LENGTH for text in found):
+        raise InputError(f'Column "{cells.name}" has text of over {MAX_LABEL_LENGTH} characters for a label.')
+    spelled_out = tuple(text for text in found if text.strip("-–—."))
+    if len(spelled_out) > 1 and "+" not in found:  # beside yes and no a dash is a gap; beside + it is a class
+        found = spelled_out
+    parsed = [_numeral(text, cells.layout.decimal) for text in found]
+    values = np.array(found, dtype=str) if None in parsed else np.array(parsed, dtype=np.float64)
+    whole = values.dtype.kind == "f" and not (values % 1).any()
+    return values.astype(np.int64) if whole else values, positions(cells, found)[0]
 
 
-def _is_numeral(text: str, number: float | None) -> bool:
-    """Whether a label loses nothing by becoming a number, as the code 007 or the grade 1- would."""
-    return (
-        number is not None
-        and abs(number) < 2**53
-        and bool(re.fullmatch(r"[-+−]?(?!0\d)[\d.,]+([eE][-+]?\d+)?", text))
-    )
+def _numeral(text: str, decimal: str) -> float | None:
+    """A label as a number, unless it would lose by it, as the code 007 or the grade 1- would."""
+    number = parse_number(text, decimal)
+    plain = re.fullmatch(r"[-+−]?(?!0\d)[\d.,]+([eE][-+]?\d+)?", text)
+    return number if plain and number is not None and abs(number) < 2**53 else None
 
 
 def note_unseen(cells: Cells, unknown: list[str]) -> None:

@@ -116,11 +116,8 @@ def _records(lines: list[str], separator: str) -> Iterator[Record]:
 def _next_row(lines: Lines, separator: str, needed: int, width: int) -> list[str] | None:
     """One row of `width` cells. Only the first `needed` must be there: the others are spare."""
     line, first = next(lines), lines.number
-    if (
-        line.startswith("#")
-        and _is_aside(line + " ")
-        and (separator == " " or line.count(separator) != width - 1)
-    ):
+    # "# 7,red,yes" may be a row whose first cell starts with a hash.
+    if line[:2] in ("#", "# ", "##") and (separator == " " or line.count(separator) != width - 1):
         return None
     if '"' in line:
         cells = _quoted_row(line, lines, separator, width)

@@ -69,11 +69,11 @@ def _find_header(records: list[Record], width: int, spaced: bool, hints: Hints) 
     for at in _candidates(records, width)[:MOST_ROWS_ABOVE]:
         cells, below = records[at].cells, _rows(records[at + 1 :], width)
         names, n_filled = _aligned(cells, below, width), _filled(cells)
-        if names is None and (spaced or 2 * n_filled <= width):
+        if names is None and (spaced or n_filled < min(3, width - 1)):  # a title with a separator in it
             continue
         row = names or (cells + [""] * width)[:width]
         if _reads_as_names(row, below, hints, by_default=not merits):
-            if row[-1].strip() or n_filled > max(1, width / 2):
+            if names is None or row[-1].strip() or n_filled > max(1, width / 2):
                 merits[at] = (names is not None, len(set(map(tidy, row)) - {""}))
             if merits.get(at) == (True, width):
                 break
@@ -109,7 +109,7 @@ def _reads_as_names(row: list[str], below: list[list[str]], hints: Hints, by_def
 
 def _vote(cell: str, column: list[str], hints: Hints) -> int:
     """1 if `cell` is unlike its column, as a name is; -1 if it is like it; 0 if there is no telling."""
-    if is_number(cell) or is_date(cell):
+    if is_number(cell) or (is_date(cell) and not any(map(is_number, column[:10]))):
         return -1
     if is_missing_number(cell):
         return 0

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from scratchforest.data.reading.layout import Declared
+from scratchforest.data.reading.layout import Declared, default_name
 from scratchforest.data.reading.sheet import Cells
 from scratchforest.data.reading.spelling import is_date, is_missing, is_missing_number, is_number, key
 
@@ -37,7 +37,8 @@ def judge(cells: Cells, declared: Declared | None) -> str:
         return "identifier" if len(counts) == n_known == len(cells.values) >= 20 else "nominal"
     if declared is None and not counts and not "".join(cells.counts()).strip():
         return "empty"
-    if sum(count for text, count in counts.items() if is_date(text)) > 0.7 * n_known:
+    dates = [count for text, count in counts.items() if is_date(text)]
+    if len(dates) > 0.7 * len(counts) or sum(dates) > 0.7 * n_known:
         return "date"
     if declared is None and _holds_numbers(cells, counts):
         return "numeric"
@@ -87,33 +88,36 @@ def named_like_id(name: str) -> bool:
     return re.search(ID_NAME, name) is not None
 
 
-def judge_numbers(name: str, values: np.ndarray, declared: bool, first: bool) -> str:
-    """Whether (n_rows,) `values` are "numeric", or after all a "row number" or a "date".
+def judge_numbers(cells: Cells, values: np.ndarray, declared: bool) -> str:
+    """Whether a column's (n_rows,) `values` are "numeric", or after all a "row number" or a "date".
 
     A file is often sorted by class, and then its row number predicts perfectly and means nothing.
     """
+    first = cells.name == cells.layout.names[0]
+    # Data frames write their index first, without a name.
+    name = "index" if cells.layout.named and cells.name == default_name(0) else cells.name
     start = values[:200][~np.isnan(values[:200])]  # enough to clear nearly every column at once
     dated = not declared and re.search(r"(^|[\W_])date($|[\W_])", name, re.IGNORECASE)
     if dated and len(start) and start.min() > 15_000 and start.max() < 60_000:
         return "date"  # a spreadsheet's count of days since 1900
-    if (start % 1).any() or (len(set(start.tolist())) < len(start) and not named_like_id(name)):
+    if (start % 1).any() or (len(set(start.tolist())) < 0.9 * len(start) and not named_like_id(name)):
         return "numeric"
     known = values[~np.isnan(values)]
     if len(known) < 2 or (known % 1).any() or np.abs(known).max() > 1e30:
         return "numeric"
     n_distinct = len(np.unique(known))
-    by_values = n_distinct == len(known) and _counts_rows(known, declared, first)
-    return "row number" if by_values or _id_by_name(name, n_distinct, len(known)) else "numeric"
+    by_name = _id_by_name(name, n_distinct, len(known))
+    return "row number" if by_name or _counts_rows(known, n_distinct, declared, first) else "numeric"
 
 
-def _counts_rows(known: np.ndarray, declared: bool, first: bool) -> bool:
-    """Whether whole numbers that never repeat lie too close together to be measurements."""
+def _counts_rows(known: np.ndarray, n_distinct: int, declared: bool, first: bool) -> bool:
+    """Whether whole numbers count up or down, or repeat too seldom for measurements that lie so close."""
     n, span, steps = len(known), np.ptp(known) + 1, np.diff(known)
     in_order = bool((steps > 0).all() or (steps < 0).all())
     if in_order and span == n and n >= (5 if known.min() in (0, 1) or first else 10):
         return True
-    if declared:
+    if declared or n < 10 or n_distinct < 0.95 * n:
         return False
     # Among n measurements spread over `span` values, about n * n / (2 * span) pairs would be equal.
-    expected_ties = n * n / (2 * span)
-    return expected_ties >= 10 or (n >= 10 and span <= 1.25 * n and (in_order or span == n))
+    ties, expected_ties = n - n_distinct, n * n / (2 * span)
+    return expected_ties >= 10 * (ties + 1) or span == n_distinct or (in_order and span <= 1.25 * n)

@@ -148,7 +148,7 @@ def _features(sheet: Sheet, roles: Roles) -> Table:
             values = convert.numbers(cells, advice)
             if cells.texts is not None:
                 sheet.values[:, j] = values
-            kind = forced.get(j) or kinds.judge_numbers(cells.name, values, j in layout.declared, j == 0)
+            kind = forced.get(j) or kinds.judge_numbers(cells, values, j in layout.declared)
             if kind == "numeric":
                 columns[j] = Column(cells.name)
         if kind in kinds.UNUSED:

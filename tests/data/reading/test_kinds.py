@@ -90,6 +90,8 @@ def test_a_doubtful_decimal_mark_is_asked_for(column, cell, separator):
         ("x", RNG.permutation(40)),
         ("x", np.sort(RNG.choice(900, 300, replace=False))),
         ("x", [f"{i}.0" for i in range(12)]),
+        ("x", [*range(100), 5, 6]),
+        ("x", ["never"] * 20 + [f"2024-01-1{i}" for i in range(9)]),
         ("PatientID", RNG.choice(10**7, 12)),
         ("id", [7, 7, 8, 8, 9, 9]),
         ("x", [f"p{i}" for i in range(6)]),
