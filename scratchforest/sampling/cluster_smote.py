@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import warn
-from scratchforest.core.scaling import column_ranges
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
 from scratchforest.sampling.interpolation import rows_from_centres
@@ -80,8 +79,9 @@ class ClusterSMOTE(OverSampler):
         for cluster in np.unique(kmeans.labels_):
             # Rounding must not move a centre off a value that all its members share: a tree would
             # recognise the new rows by their last digit.
-            low, high = column_ranges(rows.values[kmeans.labels_ == cluster])
-            centres[cluster] = np.where(rows.nominal, centres[cluster], centres[cluster].clip(low, high))
+            members = rows.values[kmeans.labels_ == cluster]
+            low, high = np.fmin.reduce(members), np.fmax.reduce(members)  # NaN limits nothing below
+            centres[cluster] = np.fmin(np.fmax(centres[cluster], low), high)
             varied |= bool((low < high).any())
         if not varied:
             warn(

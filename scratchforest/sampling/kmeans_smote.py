@@ -20,7 +20,7 @@ from scratchforest.sampling.units import in_ranges, measuring_ranges
 MOST_COMPARED = 200  # rows of a cluster whose distances are averaged; all pairs would take quadratic time
 
 
-@equation("usable = (n / N >= t) * (n > k)", source="Douzas et al., k-means SMOTE", status="standard")
+@equation("usable = (n / N >= t) * (n > k)", source="k-means SMOTE in imbalanced-learn", status="standard")
 def usable_cluster(n: np.ndarray, N: np.ndarray, t: float, k: int) -> np.ndarray:
     """Whether a class's `n` rows are a share `t` of a cluster's `N`, and enough for `k` neighbours."""
     return (n / N >= t) & (n > k)
@@ -74,11 +74,12 @@ class KMeansSMOTE(SMOTE):
         self, table: Table, labels: np.ndarray, growing: dict[int, int], rng: np.random.Generator
     ) -> list[Origin]:
         self.thresholds_ = np.zeros(len(self.classes_))
-        for position, n_new in growing.items():
-            auto = n_new / sum(growing.values()) / 2
-            self.thresholds_[position] = self._setting("cluster_balance_threshold", auto, high=1)
         self.exponent_ = self._setting("density_exponent", table.shape[1], high=np.inf)
         self.kmeans_estimator_ = self._new_kmeans(int(rng.integers(2**32))).cluster(table)
+        several = len(self.kmeans_estimator_.cluster_centers_) > 1  # a single cluster is never turned down
+        for position, n_new in growing.items():
+            auto = n_new / sum(growing.values()) / 2
+            self.thresholds_[position] = self._setting("cluster_balance_threshold", auto, high=1) * several
         self.cluster_weights_ = np.zeros((len(self.classes_), len(self.kmeans_estimator_.cluster_centers_)))
         return super()._add(table, labels, growing, rng)
 
@@ -95,9 +96,9 @@ class KMeansSMOTE(SMOTE):
         position, clusters = labels[members[0]], self.kmeans_estimator_.labels_
         sizes = np.bincount(clusters)
         held = np.bincount(clusters[members], minlength=len(sizes))
-        # With one cluster there is nothing to choose between.
-        threshold = self.thresholds_[position] if len(sizes) > 1 else 0.0
-        usable = np.flatnonzero(usable_cluster(held, np.maximum(sizes, 1), threshold, self.k_))
+        usable = np.flatnonzero(
+            usable_cluster(held, np.maximum(sizes, 1), self.thresholds_[position], self.k_)
+        )
         if not usable.size:
             warn(
                 f'No cluster has enough rows of class "{self.classes_[position]}", so plain SMOTE is used. '
@@ -112,9 +113,8 @@ class KMeansSMOTE(SMOTE):
         )
 
     def _weigh(self, space: Table, groups: list[np.ndarray]) -> np.ndarray:
-        """(n_groups,) the sparsity of each group of rows. If all are mere points, only sizes count."""
+        """(n_groups,) the sparsity of each group of rows."""
         spreads = mean_distances(in_ranges(space, measuring_ranges(space, scale=False)), groups)
-        spreads = spreads if spreads.any() else spreads + 1
         return sparsity(spreads, spreads.max(), self.exponent_, np.array([len(rows) for rows in groups]))
 
     def _setting(self, name: str, auto: float, high: float) -> float:
@@ -123,7 +123,10 @@ class KMeansSMOTE(SMOTE):
 
 
 def mean_distances(space: Table, groups: list[np.ndarray]) -> np.ndarray:
-    """(n_groups,) the mean distance between two rows of each group. A large group is thinned evenly."""
+    """(n_groups,) the mean distance between two rows of each group. A large group is thinned evenly.
+
+    If every group is a mere point they all get 1, and only their sizes tell them apart.
+    """
     means, n_categories = [], space.n_categories
     for rows in groups:
         points = np.ascontiguousarray(space.values[rows[:: -(-len(rows) // MOST_COMPARED)]].T)
@@ -134,4 +137,4 @@ def mean_distances(space: Table, groups: list[np.ndarray]) -> np.ndarray:
         distances = np.sqrt(np.concatenate(onward))
         comparable = distances[np.isfinite(distances)]  # two rows may have no known column in common
         means.append(comparable.mean() if comparable.size else 0.0)
-    return np.array(means)
+    return np.array(means) if any(means) else np.ones(len(means))

@@ -8,13 +8,13 @@ from scratchforest.core.equations import equation
 from scratchforest.core.errors import InputError
 from scratchforest.core.inputs import match_columns
 from scratchforest.core.table import Table
-from scratchforest.sampling.lloyd import Points
+from scratchforest.sampling.lloyd import Points, inertia
 
 
-@equation("p = D2 / sum(D2)", source="Arthur and Vassilvitskii, k-means++", status="standard")
-def start_chance(D2: np.ndarray) -> np.ndarray:
-    """(n_rows,) each row's chance to be the next start, from its squared distance to the nearest so far."""
-    return D2 / np.sum(D2)
+@equation("p = D2 / J", source="Arthur and Vassilvitskii, k-means++", status="standard")
+def start_chance(D2: np.ndarray, J: float) -> np.ndarray:
+    """A row's chance to be the next start: its squared distance to the nearest so far, over all rows' `J`."""
+    return D2 / J
 
 
 def random_starts(points: Points, n_clusters: int, rng: np.random.Generator) -> np.ndarray:
@@ -38,7 +38,8 @@ def spread_starts(points: Points, n_clusters: int, rng: np.random.Generator) -> 
         nearest = np.minimum(nearest, points.distances(starts[-1], only_cluster))
         if not nearest.any():
             break
-        starts.append(points.filled(points.values[[rng.choice(n_rows, p=start_chance(nearest))]]))
+        row = rng.choice(n_rows, p=start_chance(nearest, inertia(nearest)))
+        starts.append(points.filled(points.values[[row]]))
     return np.vstack(starts)
 
 

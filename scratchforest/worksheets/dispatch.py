@@ -21,6 +21,12 @@ from scratchforest.worksheets.sheet import Worksheet
 # An estimator's writer takes (sheet, fitted, X: Table, y: the user's labels or None, *, options).
 # A metric's writer takes (sheet, metric, y_true, y_pred or scores, *, options).
 WRITERS = {
+    "kmeans.write_kmeans": "KMeans",
+    "samplers.write_over_sampler": "OverSampler",
+    "samplers.write_under_sampler": "RandomUnderSampler",
+    "samplers.write_hybrid": "HybridSampler",
+    "samplers.write_cleaner": "Cleaner",
+    "samplers.write_combined": "SMOTEThenClean",
     "pipelines.write_pipeline": "Pipeline",
     "confusion.write_measure": "accuracy confusion_matrix f1 gmean mcc precision recall specificity",
     "rankings.write_measure": "auc average_precision brier precision_recall_curve roc_curve",

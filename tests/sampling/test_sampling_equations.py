@@ -119,7 +119,7 @@ def test_inertia_by_hand():
 
 def test_start_chance_by_hand():
     # Squared distances 0, 1 and 9 sum to 10.
-    assert start_chance(array([0, 1, 9])) == pytest.approx([0, 0.1, 0.9])
+    assert start_chance(array([0, 1, 9]), 10) == pytest.approx([0, 0.1, 0.9])
 
 
 def test_from_range_by_hand():
