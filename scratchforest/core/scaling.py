@@ -31,7 +31,7 @@ def scale_to_range(x: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarr
 
 def column_ranges(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(n_columns,) the least and the greatest known value in each column; 0 and 0 if none is known."""
-    low, high = np.fmin.reduce(values, axis=0), np.fmax.reduce(values, axis=0)
+    low, high = _down_columns(np.fmin, values), _down_columns(np.fmax, values)
     unknown = np.isnan(low)
     return np.where(unknown, 0.0, low), np.where(unknown, 0.0, high)
 
@@ -43,3 +43,12 @@ def scale_table(table: Table, ranges: tuple[np.ndarray, np.ndarray] | None = Non
     return table.with_values(
         scale_to_range(table.values, np.where(nominal, 0.0, low), np.where(nominal, 1.0, high))
     )
+
+
+def _down_columns(extreme: np.ufunc, values: np.ndarray, fold: int = 64) -> np.ndarray:
+    """`extreme.reduce(values, axis=0)`. Short rows are slow, so `fold` are laid end to end first."""
+    if len(values) > 4 * fold and values.flags.c_contiguous:
+        n_whole = len(values) // fold * fold
+        folded = extreme.reduce(values[:n_whole].reshape(n_whole // fold, -1), axis=0)
+        values = np.concatenate([folded.reshape(fold, -1), values[n_whole:]])
+    return extreme.reduce(values, axis=0)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,9 +34,7 @@ def plot_tiers(fitted: object, ax: Axes | None = None, most_names: int = 40) -> 
     for number, name in [*enumerate(names), (-1, "dropped")]:
         inside = tier[order] == number
         if inside.any():
-            look = {"color": colour(number), "hatch": HATCHES[number % len(HATCHES)], "edgecolor": "white"}
-            look = look if number >= 0 else {"color": "#AAAAAA"}
-            bars.append(ax.barh(ranks[inside], weights[order][inside], 0.8 if named else 1, linewidth=0, **look))
+            bars.append(ax.barh(ranks[inside], weights[order][inside], 0.8 if named else 1, **_look(number)))
             labels.append(f"{name} ({inside.sum():,})")
     if named:
         ax.set_yticks(ranks, [literal(_short(part.columns_[j].name)) for j in order], fontsize="small")
@@ -63,6 +61,17 @@ def _tiers_of(fitted: object) -> tuple[Selector | TieredFeatures, np.ndarray, li
         f"This {type(fitted).__name__} has no tiers. Pass a fitted ReliefF or TieredFeatures, "
         "or a forest that uses one, such as hf_rf()."
     )
+
+
+def _look(tier: int) -> dict[str, Any]:
+    if tier < 0:
+        return {"color": "#AAAAAA", "linewidth": 0}
+    return {
+        "color": colour(tier),
+        "hatch": HATCHES[tier % len(HATCHES)],
+        "edgecolor": "white",
+        "linewidth": 0,
+    }
 
 
 def _short(name: str) -> str:

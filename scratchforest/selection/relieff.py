@@ -83,8 +83,8 @@ class ReliefF(Selector):
             return np.arange(n_rows)
         return np.sort(np.random.default_rng(self.seed_).integers(n_rows, size=self.n_probes))
 
-    def _check_settings(self) -> None:
-        super()._check_settings()
+    def _prepare(self) -> None:
+        super()._prepare()
         whole_number("n_neighbors", self.n_neighbors)
         if self.n_probes is not None:
             whole_number("n_probes", self.n_probes)

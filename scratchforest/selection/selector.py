@@ -85,7 +85,7 @@ class Selector(Estimator):
     def fit(self, X: Any, y: Any) -> Self:
         """Weigh the columns of `X`, and settle which to keep."""
         table, labels = self._learn_data(X, y)
-        self._check_settings()
+        self._prepare()
         self.feature_importances_ = np.zeros(table.shape[1])
         columns, passes = np.arange(table.shape[1]), []
         while True:
@@ -139,7 +139,8 @@ class Selector(Estimator):
             raise InputError(f"input_features is {listing(names)}, but fit saw the columns {listing(own)}.")
         return np.array(names, dtype=object)[kept]
 
-    def _check_settings(self) -> None:
+    def _prepare(self) -> None:
+        """Check the settings. A subclass adds whatever it must settle once for all passes."""
         flag("recursive", self.recursive)
         check_share(self.share)
         if self.threshold is not None:

@@ -35,7 +35,8 @@ def write_selection(sheet: Worksheet, selector: Selector, names: Sequence[str]) 
             sheet.table(["pass", "columns", "survivors"], sizes, "The survivors are weighed again")
         sheet.verify("survivors of the last pass", len(kept), sizes[-1][1])
     with sheet.headline():
-        sheet.finding(f"Columns kept: {len(kept):,} of {len(names):,}.")
+        later = f"That was the first of {len(sizes)} passes. " if len(sizes) > 1 else ""
+        sheet.finding(f"{later}Columns kept: {len(kept):,} of {len(names):,}.")
     sheet.verify("kept columns", kept, selector.kept_)
     sheet.verify("feature_importances_", latest, selector.feature_importances_)
 
@@ -57,7 +58,9 @@ def write_share(sheet: Worksheet, weights: np.ndarray, names: Sequence[str], sha
     return order[:n_kept]
 
 
-def _write_limits(sheet: Worksheet, weights: np.ndarray, names: Sequence[str], selector: Selector) -> list[int]:
+def _write_limits(
+    sheet: Worksheet, weights: np.ndarray, names: Sequence[str], selector: Selector
+) -> list[int]:
     kept = order = ranking(weights)
     if selector.threshold is not None:
         sheet.note(f"A column must weigh more than {exact(selector.threshold)}, unless none does.")
@@ -78,4 +81,4 @@ def _write_ranking(
         for rank, j in enumerate(order)
     ]
     with sheet.spoiler():
-        sheet.table(["column", *numbers, "kept"], rows, most=10)
+        sheet.table(["column", *numbers, "kept"], rows, most=10, significant=4)

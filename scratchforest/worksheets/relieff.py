@@ -34,7 +34,9 @@ class Probe(NamedTuple):
 
     def means(self) -> np.ndarray:
         """(n_classes, n_columns) mean differences to each class's neighbours; 0 where there is none."""
-        return np.array([mean_difference(self.diff[:, rows].T, max(1, len(rows))) for rows in self.neighbours])
+        return np.array(
+            [mean_difference(self.diff[:, rows].T, max(1, len(rows))) for rows in self.neighbours]
+        )
 
 
 def plain_probes(X: Table, labels: np.ndarray, rows: Any, k: int) -> Iterator[Probe]:
@@ -45,7 +47,9 @@ def plain_probes(X: Table, labels: np.ndarray, rows: Any, k: int) -> Iterator[Pr
         diff = distance.relief_differences(columns[:, [row]], columns, n_categories)
         distances = distance.manhattan_distance(diff)
         others = [members[members != row] for members in classes]
-        yield Probe(row, diff, distances, [one[np.argsort(distances[one], kind="stable")[:k]] for one in others])
+        yield Probe(
+            row, diff, distances, [one[np.argsort(distances[one], kind="stable")[:k]] for one in others]
+        )
 
 
 def plain_weights(X: Table, labels: np.ndarray, probes: np.ndarray, k: int) -> np.ndarray:
@@ -70,7 +74,7 @@ def write_relieff(
     sheet.stage(f"The neighbours of row {at}, of class {label(y[at])}")
     sheet.note(
         f"A probe takes its {k} nearest rows in its own class (hits) and in each other class (misses). "
-        "Ties go to the lower row. Pass row= for another probe and all its neighbours, column= for another column."
+        "Ties go to the lower row. Pass row= for a probe with all its neighbours, or column= to choose one."
     )
     if at not in probes:
         sheet.note("This row was not drawn as a probe. Here is what it would have added.")
@@ -112,21 +116,31 @@ def _write_nearest(sheet: Worksheet, X: Table, y: np.ndarray, probe: Probe, colu
             sheet.step(title, distance.missing_numeric_difference, z=z[0])
     else:
         sheet.finding(f"{name} is missing in both rows, which counts as a difference of 1.")
-    sheet.step("distance to the nearest miss", distance.manhattan_distance, diff=probe.diff[:, other], terms=X.names)
+    sheet.step(
+        "distance to the nearest miss", distance.manhattan_distance, diff=probe.diff[:, other], terms=X.names
+    )
 
 
-def _write_neighbours(sheet: Worksheet, probe: Probe, y: np.ndarray, column: int, name: str, every: bool) -> None:
+def _write_neighbours(
+    sheet: Worksheet, probe: Probe, y: np.ndarray, column: int, name: str, every: bool
+) -> None:
     own = y[probe.row]
     groups = [rows if every else rows[:3] for rows in probe.neighbours]
     rows = sorted(np.concatenate(groups), key=lambda row: y[row] != own)
     lines = [
-        [f"row {row}", label(y[row]), "hit" if y[row] == own else "miss", probe.distances[row], probe.diff[column, row]]
+        [
+            f"row {row}",
+            label(y[row]),
+            "hit" if y[row] == own else "miss",
+            probe.distances[row],
+            probe.diff[column, row],
+        ]
         for row in rows
     ]
     title = "" if len(rows) == sum(map(len, probe.neighbours)) else "The three nearest in each class"
     with sheet.spoiler():
         header = ["neighbour", "class", "kind", "distance", f"difference in {name}"]
-        sheet.table(header, lines, title, given=3, most=len(lines) if every else 9)
+        sheet.table(header, lines, title, given=3, most=len(lines) if every else 9, significant=4)
 
 
 def _write_contribution(
@@ -139,7 +153,9 @@ def _write_contribution(
     for one in [own, *others[:2]]:
         if len(rows := probe.neighbours[one]):
             whom = "hits" if one == own else f"misses of class {label(classes[one])}"
-            sheet.step(f"mean difference to {whom}", mean_difference, diff=probe.diff[column, rows], k=len(rows))
+            sheet.step(
+                f"mean difference to {whom}", mean_difference, diff=probe.diff[column, rows], k=len(rows)
+            )
     names = [f"class {label(one)}" for one in classes[others]]
     f = sheet.step("miss factor", miss_factor, N_C=counts[others], N_R=counts[own], N=len(labels), each=names)
     M = sheet.step("difference to all misses", weighted_misses, f=f, m=means[others], terms=names)

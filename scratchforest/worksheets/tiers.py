@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import listing
 from scratchforest.core.table import Table
 from scratchforest.selection.tiers import TieredFeatures, tier_names, tier_share, tiered_draw_size
 from scratchforest.worksheets.dispatch import worksheet_of
 from scratchforest.worksheets.dropping import ranking, write_share
 from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.wording import some
 
 
 def write_tiers(
@@ -26,16 +26,14 @@ def write_tiers(
     n_tiers = min(part.n_tiers, len(kept))
     tiers, names = np.arange(n_tiers), tier_names(n_tiers)
     sheet.stage("The tiers")
-    sheet.note("The kept columns, best first, are cut into tiers of equal size. Higher tiers take the extras.")
+    sheet.note(
+        "The kept columns, best first, are cut into tiers of equal size. Higher tiers take the extras."
+    )
     sizes = sheet.step("size of a tier", tier_share, n=len(kept), t=tiers, T=n_tiers, each=names).astype(int)
     tier = np.full(X.shape[1], -1)
     tier[kept] = np.repeat(tiers, sizes)
     sheet.verify("tiers", tier, part.tier_)
-    with sheet.headline():
-        sheet.note("The columns are ranked, the useless ones dropped, and every node draws from each tier.")
-        for number, name in [*enumerate(names[:5]), (-1, "dropped")]:
-            members = [X.names[j] for j in ranking(part.feature_importances_) if tier[j] == number]
-            sheet.finding(f"{name.capitalize()}: {listing(members, most=5) or 'none'}.")
+    _write_members(sheet, X.names, part.feature_importances_, tier, names)
     sheet.stage("What a node tries")
     sheet.note('With a forest\'s default of max_features="sqrt", m_0 is the square root of d, rounded down.')
     m = sheet.step("columns tried", tiered_draw_size, d=len(kept), T=n_tiers, m_0=math.isqrt(len(kept)))
@@ -51,3 +49,17 @@ def _write_survivors(sheet: Worksheet, part: TieredFeatures, X: Table) -> list[i
         support = part.ranker_.get_support()
         return [j for j in order if support[j]]
     return write_share(sheet, part.feature_importances_, X.names, part.share)
+
+
+def _write_members(
+    sheet: Worksheet, columns: list[str], weights: np.ndarray, tier: np.ndarray, names: list[str]
+) -> None:
+    order, words = ranking(weights), [*names, "dropped"]  # so that tier -1 is "dropped"
+    with sheet.spoiler():
+        rows = [[columns[j], weights[j], words[tier[j]]] for j in order]
+        sheet.table(["column", "weight", "tier"], rows, most=20, significant=4)
+    with sheet.headline():
+        sheet.note("The kept columns go into tiers by weight, and every node draws from each tier.")
+        for number in [*range(min(len(names), 5)), -1]:
+            members = some([columns[j] for j in order if tier[j] == number], most=5)
+            sheet.finding(f"{words[number].capitalize()}: {members or 'none'}.")

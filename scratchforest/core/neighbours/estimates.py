@@ -13,11 +13,15 @@ class Estimate:
 
     Candidates and queries are positions among the points. Different categories are one `unit` apart.
 
+    left, right : (n, n_terms) a candidate's and a query's terms, whose product starts off each estimate.
     error : (n,)
     step : if not 0, any two exact distances are either equal or at least this far apart.
     """
 
     precisions: ClassVar[tuple[Any, ...]]  # the types to compute in, from the quickest to the finest
+    tile_size: ClassVar[int]  # pairs in a tile: enough to repay the calls, few enough for the cache
+    left: np.ndarray
+    right: np.ndarray
     error: np.ndarray
     relative: float
     step: float

@@ -12,6 +12,7 @@ class Euclidean(Estimate):
     """Squared distances from one matrix product, as (a - b)^2 = a^2 + b^2 - 2ab."""
 
     precisions = (np.float32, np.float64)
+    tile_size = 2**20
 
     def _prepare(self, precision: Any) -> None:
         x, gappy, d = _centred(self.numbers, precision), self.gappy[~self.nominal], self.points.shape[1]

@@ -14,6 +14,7 @@ class Manhattan(Estimate):
     """Distances between values in [0, 1] that are rounded to `levels`, as |a - b| = a + b - 2 min(a, b)."""
 
     precisions = (np.uint16, np.uint32, np.float64)
+    tile_size = 2**18
 
     def _prepare(self, precision: Any) -> None:
         # A missing number differs from z by max(z, 1 - z) = |z - 1/2| + 1/2: it is a half, at a price.

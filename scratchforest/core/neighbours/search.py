@@ -1,5 +1,6 @@
 """The k nearest rows of a table, exactly, with ties to the lower row and in bounded memory."""
 
+import math
 from typing import Literal
 
 import numpy as np
@@ -12,7 +13,7 @@ from scratchforest.core.neighbours.shortlist import Shortlist
 from scratchforest.core.table import Table
 
 MOST_QUERIES = 2**16  # searched together; the shortlist numbers them in 16 bits
-LEAF = 512  # candidates in one leaf. Smaller leaves are pruned better, but cost more calls
+LEAF = 512  # candidates in one leaf, if there are many queries
 
 
 def nearest_neighbours(
@@ -69,7 +70,7 @@ def _search(
     if kind is Euclidean and (factor := _safe_factor(points, nominal)) != 1:
         points, precisions = points * np.where(nominal, 1.0, factor), precisions[-1:]
         unit = factor if nominal.any() else 1.0
-    tree = KDTree(points, candidates, nominal, max(LEAF, 8 * k))
+    tree = KDTree(points, candidates, nominal, _leaf_size(len(queries), k, kind.tile_size))
     nearest = np.empty((len(queries), k), dtype=np.intp)
     waiting, step = np.arange(len(queries)), max(1, min(MOST_QUERIES, 2**18 // k))
     if len(queries) > step:  # neighbours go in the same block, which then needs only a part of the tree
@@ -87,6 +88,11 @@ def _search(
         if len(waiting) == 0:
             break
     return nearest
+
+
+def _leaf_size(n_queries: int, k: int, tile_size: int) -> int:
+    """Small leaves are pruned better, but few queries do not repay the calls that each leaf costs."""
+    return max(LEAF, 8 * k, min(8 * tile_size // n_queries, 2 * math.isqrt(tile_size)))
 
 
 def _safe_factor(points: np.ndarray, nominal: np.ndarray) -> float:

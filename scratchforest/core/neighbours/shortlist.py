@@ -1,13 +1,13 @@
 """Keep the candidates that may be among a query's k nearest, and put them in their exact order."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from scratchforest.core.neighbours.estimates import Estimate
 
-TILE = 2**18  # estimates held at once: few enough to stay in the processor's cache
-MOST_PAIRS = 2**20  # pairs that may be added before the shortlist is cut back to k a query
+MOST_PAIRS = 2**19  # pairs that may be added before the shortlist is cut back to k a query
 BLUR = 0.1  # an estimate is of no use to a query if its error is this share of the k-th distance
 
 
@@ -37,7 +37,7 @@ class Shortlist:
         self.error, self.reach = estimate.error[queries], np.full(len(queries), np.inf)
         # Candidates are dealt into buckets, and only each bucket's least estimate is remembered.
         # The k-th least of those is nearly the k-th least of all, never below it, and far cheaper.
-        self.least = np.full((len(queries), 3 * k + 12), np.inf)
+        self.least = np.full((len(queries), 3 * k + 12), np.inf, dtype=estimate.left.dtype)
         self.pairs: list[Pairs] = []
         self.n_added = 0
 
@@ -45,15 +45,11 @@ class Shortlist:
         """Compare a `group` of queries with some `candidates`, which may be the `first` that they see."""
         if len(group) == 0:
             return
-        width = -(-len(group) // -(-len(group) * len(candidates) // TILE))  # even tiles, none too large
+        n_tiles = math.ceil(len(group) * len(candidates) / self.estimate.tile_size)
+        width = math.ceil(len(group) / n_tiles)
         for start in range(0, len(group), width):
             part = group[start : start + width]
-            tile = self.estimate.tile(candidates, self.queries[part])
-            if self.estimate.step:
-                # Whole numbers tie by the thousand. A slope of half a step puts the ties in row order.
-                slope = self.estimate.step / 2 / len(self.estimate.points)
-                tile += (slope * candidates[:, None]).astype(tile.dtype)
-            self._add(tile, candidates, part, first)
+            self._add(self._tile(candidates, part), candidates, part, first)
             if self.n_added > MOST_PAIRS:
                 self._cut_back()
 
@@ -61,6 +57,14 @@ class Shortlist:
         """(n_queries,) True where the search did not give up, and (n_true, k) what it found there."""
         self._cut_back()
         return self.reach > -np.inf, self.pairs[0].candidate.reshape(-1, self.k)
+
+    def _tile(self, candidates: np.ndarray, group: np.ndarray) -> np.ndarray:
+        tile = self.estimate.tile(candidates, self.queries[group])
+        if self.estimate.step:
+            # Whole numbers tie by the thousand. A slope of half a step puts the ties in row order.
+            slope = self.estimate.step / 2 / len(self.estimate.points)
+            tile += (slope * candidates[:, None]).astype(tile.dtype)
+        return tile
 
     def _add(self, tile: np.ndarray, candidates: np.ndarray, group: np.ndarray, first: bool) -> None:
         """Take in a (n_candidates, n_group) `tile`, looking only into buckets with something in reach."""
@@ -72,11 +76,16 @@ class Shortlist:
         if not first:
             bucket, column = np.divmod(hopeful, len(group))
             cells = group[column] * self.least.shape[1] + bucket
-            np.minimum.at(self.least.ravel(), cells, least.take(hopeful).astype(np.float64))
+            np.minimum.at(self.least.ravel(), cells, least.take(hopeful))
             self._shrink_reach(group[np.bincount(column, minlength=len(group)) > 0])
-        cells = np.arange(0, tile.size, least.size)[:, None] + hopeful
-        in_reach = tile.take(cells, mode="clip") <= self.reach[group[hopeful % len(group)]].astype(tile.dtype)
-        cells = cells.take(np.flatnonzero(in_reach))
+        self._add_pairs(tile, candidates, group, np.arange(0, tile.size, least.size)[:, None] + hopeful)
+
+    def _add_pairs(
+        self, tile: np.ndarray, candidates: np.ndarray, group: np.ndarray, cells: np.ndarray
+    ) -> None:
+        """Keep what is in reach among (n_rounds, n_buckets) `cells`: positions in the flattened `tile`."""
+        reach = self.reach[group[cells[0] % len(group)]].astype(tile.dtype)
+        cells = cells.take(np.flatnonzero(tile.take(cells, mode="clip") <= reach))
         cells = cells[cells < tile.size]  # the last round of the deal may have been short
         row, column = np.divmod(cells, len(group))
         self.pairs.append(Pairs(group[column], candidates[row], tile.take(cells)))
