@@ -7,7 +7,7 @@ import numpy as np
 from scratchforest.core.binning import binned_columns, count_by_bin, known_rows
 from scratchforest.core.errors import listing, warn
 from scratchforest.core.estimator import Estimator, all_or_nothing
-from scratchforest.core.scaling import column_ranges, scale_to_range
+from scratchforest.core.scaling import scale_to_range
 from scratchforest.core.settings import choice, whole_number
 from scratchforest.core.table import Table
 from scratchforest.cost import centres, factors
@@ -61,7 +61,7 @@ class CentreCost(Estimator):
                 counts = count_by_bin(known, theirs, n_classes, np.unique(known)[:-1])
                 self.squared_offsets_[j] = centres.nominal_squared_offset(*centres.nominal_centres(counts))
             elif len(known):
-                scaled = scale_to_range(known, *column_ranges(known))
+                scaled = scale_to_range(known, known.min(), known.max())
                 self.class_centres_[j], self.centre_[j] = centres.numeric_centres(scaled, theirs, n_classes)
                 self.squared_offsets_[j] = centres.squared_offset(self.class_centres_[j], self.centre_[j])
 

@@ -82,14 +82,15 @@ def matthews_correlation(TP: Count, FP: Count, FN: Count, TN: Count) -> np.ndarr
 
 
 @equation(
-    "MCC = (c * N - sum(t * p)) / sqrt((N**2 - sum(t**2)) * (N**2 - sum(p**2))) if max(max(t), max(p)) < N else 0",  # noqa: E501
+    "MCC = (c * N - sum(t * p)) / sqrt((N**2 - sum(t**2)) * (N**2 - sum(p**2))) if c * N != sum(t * p) else 0",  # noqa: E501
     source="Gorodkin, Matthews correlation for many classes",
     status="standard",
 )
 def multiclass_correlation(c: Count, N: Count, t: np.ndarray, p: np.ndarray) -> np.ndarray:
     """MCC when `c` of `N` rows are right; `t` and `p` are (n_classes, ...) the true and predicted totals."""
-    spread = np.sqrt(N**2 - np.sum(t**2, axis=0)) * np.sqrt(N**2 - np.sum(p**2, axis=0))
-    return _share(c * N - np.sum(t * p, axis=0), spread)
+    spread = np.float64(N**2 - np.sum(t**2, axis=0)) * (N**2 - np.sum(p**2, axis=0))
+    # With fractional counts, rounding can leave a spread of 0 just below it.
+    return _share(c * N - np.sum(t * p, axis=0), np.sqrt(np.maximum(spread, 0)))
 
 
 @equation("macro = mean(per_class)", source="Macro average", status="standard")

@@ -8,7 +8,7 @@ from scratchforest.metrics.counts import macro_average, positive_predictive_valu
 
 @equation(
     "AUC = (sum(below) + sum(tied) / 2) / (N_pos * N_neg)",
-    source="Mann and Whitney; the AUC of Ren and of Wang and Liu",
+    source="Ren, and Wang and Liu: AUC, as Mann and Whitney count it",
     status="standard",
 )
 def area_under_roc(below: np.ndarray, tied: np.ndarray, N_pos: float, N_neg: float) -> np.ndarray:

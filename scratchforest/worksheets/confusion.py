@@ -12,6 +12,7 @@ from scratchforest.metrics.inputs import Confusion, check_predictions
 from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.sheet import Worksheet
 
+MOST_ROWS = 20
 MOST_CLASSES = 8  # columns of a printed confusion matrix
 # Each measure's name in print, its equation, and the counts that the equation takes.
 RATES: dict[str, tuple[str, Callable[..., Any], str]] = {
@@ -37,13 +38,15 @@ def write_measure(
         check_predictions(y_true, y_pred, positive, classes),
         metric(y_true, y_pred, positive, classes),
     )
-    pairs = Counter(zip(as_labels(y_true).tolist(), as_labels(y_pred).tolist(), strict=True))
-    known = confusion.classes.tolist()
+    labels = list(zip(as_labels(y_true).tolist(), as_labels(y_pred).tolist(), strict=True))
+    pairs, known = Counter(labels), confusion.classes.tolist()
     matrix = np.array([[pairs[true, predicted] for predicted in known] for true in known])
     sheet.verify("confusion matrix", matrix, confusion.matrix)
     confusion = confusion._replace(matrix=matrix)
     sheet.stage("Confusion matrix")
-    _write_matrix(sheet, confusion)
+    if asked_for := metric.__name__ == "confusion_matrix":
+        _write_rows(sheet, labels)
+    _write_matrix(sheet, confusion, is_answer=asked_for)
     if metric.__name__ == "accuracy":
         sheet.step(
             "accuracy",
@@ -55,7 +58,7 @@ def write_measure(
         )
         return
     outcomes = _write_outcomes(sheet, confusion)
-    if metric.__name__ == "confusion_matrix":
+    if asked_for:
         against_rest = [outcomes[name] for name in ("TN", "FP", "FN", "TP")]
         sheet.verify("result", np.ravel(matrix if positive is None else against_rest), reported.ravel())
         return
@@ -64,7 +67,13 @@ def write_measure(
     sheet.verify("result", write(sheet, metric.__name__, confusion, outcomes), reported)
 
 
-def _write_matrix(sheet: Worksheet, confusion: Confusion) -> None:
+def _write_rows(sheet: Worksheet, labels: list[tuple[Any, Any]]) -> None:
+    rows = ([row, label(true), label(called)] for row, (true, called) in enumerate(labels[:MOST_ROWS]))
+    title = "The first rows" if len(labels) > MOST_ROWS else ""
+    sheet.table(["row", "true", "predicted"], rows, title, given=3, most=MOST_ROWS)
+
+
+def _write_matrix(sheet: Worksheet, confusion: Confusion, is_answer: bool) -> None:
     names = [label(one) for one in confusion.classes]
     header = ["true class", *(f"called {name}" for name in names[:MOST_CLASSES])]
     rows = [[name, *row[:MOST_CLASSES]] for name, row in zip(names, confusion.matrix, strict=True)]
@@ -72,7 +81,7 @@ def _write_matrix(sheet: Worksheet, confusion: Confusion) -> None:
     sheet.note(
         f"Each of the {confusion.matrix.sum():,} rows is counted by its true and its predicted class.{cut}"
     )
-    sheet.table(header, rows, most=MOST_CLASSES)
+    sheet.table(header, rows, given=1 if is_answer else len(header), most=MOST_CLASSES)
 
 
 def _write_outcomes(sheet: Worksheet, confusion: Confusion) -> dict[str, np.ndarray]:

@@ -73,7 +73,10 @@ def _write_offsets(
         )
     elif len(present):
         low, high = cells.min(), cells.max()
-        sheet.step("first value, scaled", scale_to_range, x=cells[0], low=low, high=high)
+        sheet.step(
+            "first value, scaled", scale_to_range, x=cells[0], low=low, high=high, given=("x", "low", "high")
+        )
+        sheet.note("Every known value is scaled so, and a centre is their total over their number.")
         scaled = scale_to_range(cells, low, high)
         totals = np.array([scaled[labels[known] == k].sum() for k in present])
         mu = sheet.step(
@@ -104,6 +107,7 @@ def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int)
         P_v=Quotient(bins.counts.sum(axis=1, keepdims=True), n_known),
         p_i=Quotient(bins.counts.sum(axis=0), n_known),
         known=n_known / n_rows,
+        given=("known",),
         terms=bins.names,
         each=[f"class {label(one)}" for one in classes],
     )

@@ -63,10 +63,8 @@ def write_information_gain(
 ) -> None:
     """One column's gain in full, then every column's, and which are kept."""
     labels, shown = np.searchsorted(selector.classes_, y), chosen_column(X, column)
-    sheet.stage(f"The gain of {label(X.names[shown])}")
-    sheet.note(
-        f"A numeric column is cut into at most {selector.n_bins} bins of equal frequency. Pass column= for another."
-    )
+    sheet.stage(f"The gain of {label(X.names[shown])} (pass column= for another)")
+    sheet.note(f"A numeric column is cut into at most {selector.n_bins} bins of equal frequency.")
     # The other columns go the same way, on sheets that are not shown.
     sheets = [sheet if j == shown else Worksheet("") for j in range(X.shape[1])]
     weights = np.array(

@@ -24,7 +24,7 @@ def write_pipeline(
     step: Any = None,
     **options: Any,
 ) -> None:
-    """Every step in brief, and `step=` (a name or position) in full. Other options go to it, or to the last."""
+    """Every step in brief, and `step=` (a name or position) in full. Other options go to it or the last."""
     if pipeline.passes_frames_:
         raise InputError("An audit cannot replay another library's step on a frame. Fit on a Table or array.")
     if lost := [part.name for _, part in pipeline.steps_ if isinstance(part, Unsaved)]:

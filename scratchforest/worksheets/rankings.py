@@ -50,15 +50,14 @@ def write_measure(
 def write_auc(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray) -> Any:
     """The AUC of (n_rows,) `scores` against a boolean mask, from the pairs that each score wins and ties."""
     values, positives, negatives = _tally(is_positive, scores)
-    lower, held = negatives.sum() - np.cumsum(negatives), positives > 0
-    below, tied = (positives * lower)[held], (positives * negatives)[held]
-    names = [exact(value) for value in values[held]]
+    lower = negatives.sum() - np.cumsum(negatives)
+    below, tied = positives * lower, positives * negatives
     sheet.note(
         "Every positive row is paired with every negative one. For the positives at each score, "
         "count the pairs in which the negative scores below it, and those that are tied."
     )
-    rows = zip(names, positives[held], lower[held], negatives[held], below, tied, strict=True)
-    sheet.table(["score", "positives", "negatives under", "negatives level", "below", "tied"], rows, given=2)
+    rows = zip(map(exact, values), positives, negatives, lower, below, tied, strict=True)
+    sheet.table(["score", "positives", "negatives", "negatives under", "below", "tied"], rows, given=3)
     sizes = {"N_pos": positives.sum(), "N_neg": negatives.sum()}
     return sheet.step("AUC", ranking.area_under_roc, below=below, tied=tied, given=sizes, **sizes)
 
@@ -66,10 +65,10 @@ def write_auc(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray) -> 
 def _write_average_precision(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray) -> Any:
     _, precisions, recalls, _ = _write_points(sheet, is_positive, scores)
     before = np.append(0.0, recalls[:-1])
-    rises = recalls > before
-    sheet.note("Only a threshold that raises the recall adds anything.")
-    terms = {"P": precisions[rises], "R": recalls[rises], "R_before": before[rises]}
-    return sheet.step("average precision", ranking.area_under_precision, **terms)
+    sheet.note("Each threshold's precision P counts by how far it raises the recall R.")
+    return sheet.step(
+        "average precision", ranking.area_under_precision, P=precisions, R=recalls, R_before=before
+    )
 
 
 def _write_brier(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray) -> Any:
@@ -104,8 +103,19 @@ def _write_points(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray)
     )
     names = [exact(value) for value in thresholds]
     sheet.note("Each distinct score is a threshold: the rows at or above it are called positive.")
-    header = ["threshold", "TP", "FP", "FN", "TN", "precision", "recall", "specificity"]
-    sheet.table(header, zip(names, tp, fp, fn, tn, *rates, strict=True))
+    header = [
+        "threshold",
+        "positives",
+        "negatives",
+        "TP",
+        "FP",
+        "FN",
+        "TN",
+        "precision",
+        "recall",
+        "specificity",
+    ]
+    sheet.table(header, zip(names, positives, negatives, tp, fp, fn, tn, *rates, strict=True), given=3)
     sheet.step("precision", counts.positive_predictive_value, TP=tp[:3], FP=fp[:3], each=names[:3])
     sheet.step("recall", counts.true_positive_rate, TP=tp[:3], FN=fn[:3], each=names[:3])
     sheet.step("specificity", counts.true_negative_rate, TN=tn[:3], FP=fp[:3], each=names[:3])

@@ -17,7 +17,7 @@ def sample(n_classes):
     truth = np.minimum(*rng.integers(n_classes, size=(2, 900)))
     votes = rng.integers(1, 9, (900, n_classes)) + 4 * np.eye(n_classes)[truth]
     names = np.array([f"<b>{k:02} & $c$" for k in range(n_classes)])
-    return names[truth], names[votes.argmax(axis=1)], votes / votes.sum(axis=1, keepdims=True)
+    return names[truth], names[votes.argmax(axis=1)], np.round(votes / votes.sum(axis=1, keepdims=True), 2)
 
 
 @pytest.mark.parametrize("n_classes", [2, 3, 12])
@@ -37,7 +37,7 @@ def test_curves(metric):
 
 
 def test_worked_example():
-    assert "(5 + 4 + 2 + (0 + 1 + 2) / 2) / (3 * 5)" in str(audit(metrics.auc, Y, SCORES))
+    assert "(5 + 4 + 2 + 0 + 0 + (0 + 1 + 2 + 0 + 0) / 2) / (3 * 5)" in str(audit(metrics.auc, Y, SCORES))
     for positive in (None, 1):
         sheet = audit(metrics.confusion_matrix, Y, SCORES >= 0.4, positive=positive)
         assert [sheet.values()[f"{count} of 1"] for count in ("TP", "FP", "FN", "TN")] == [3, 3, 0, 2]
