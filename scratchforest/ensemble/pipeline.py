@@ -174,7 +174,7 @@ class Pipeline(Classifier):
             resampled = any(is_sampler(step) for _, step in self.steps_)
             if resampled and getattr(classifier.decision_, "needs_out_of_bag", False):
                 warn(
-                    "The forest's probabilities and threshold are tuned to the resampled rows, not to real ones. "
+                    "The forest's probabilities and threshold are tuned to the resampled rows. "
                     "Drop the sampler, or move it into the bags: bagging=Bootstrap(sampler=...)."
                 )
 

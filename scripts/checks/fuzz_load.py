@@ -72,7 +72,10 @@ def load_and_predict(path: Path) -> None:
     X = sf.Table(rng.normal(0, 5, (30, len(model.columns_))), model.columns_)
     X.values[:, X.nominal] = np.floor(rng.random((30, 1)) * X.n_categories[X.nominal])
     X.values[rng.random(X.shape) < 0.2] = X.values[0] = np.nan
-    proba = model.predict_proba(X)
+    try:
+        proba = model.predict_proba(X)
+    except sf.InputError as error:
+        raise AssertionError(f"loaded, but cannot predict: {error}") from error
     assert proba.shape == (30, len(model.classes_)) and len(model.predict(X)) == 30
     assert (proba >= 0).all() and np.allclose(proba.sum(axis=1), 1, atol=1e-3), "not probabilities"
 

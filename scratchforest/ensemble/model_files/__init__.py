@@ -20,8 +20,8 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
     """
     if type(model) not in CLASSIFIERS:
         raise InputError(
-            "save(model, path) takes a C45Tree, a Forest or a pipeline, but not a subclass of one, and this is "
-            f"a {type(model).__name__}. A model file holds no code. Anything else can be kept with pickle."
+            f"save(model, path) takes a C45Tree, a Forest or a pipeline, but this is a {type(model).__name__}"
+            ". A model file holds no code, so keep anything else, even a subclass, with pickle."
         )
     model._check_fitted()
     arrays: archive.Arrays = {}
@@ -34,7 +34,7 @@ def save(model: Any, path: str | os.PathLike[str]) -> None:
 
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """The model that `save` wrote to `path`, in this release or an earlier one. No code in the file is run."""
+    """The model that `save` wrote to `path`, in this release or an earlier one. It runs no code."""
     document, arrays = archive.read(path)
     with archive.refusing(path):
         model = layout.build(document["model"], arrays)

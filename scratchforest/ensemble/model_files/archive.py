@@ -92,7 +92,7 @@ def _open(path: str | os.PathLike[str]) -> zipfile.ZipFile:
         raise RefusedFileError(f"Cannot read {path}: {error.strerror}.") from None
     except zipfile.BadZipFile:
         raise RefusedFileError(
-            f"{path} is not a scratchforest model, or it was cut off. A model is the .npz that save or fit writes."
+            f"{path} is not a scratchforest model, or it was cut off. Make one with save or fit."
         ) from None
 
 
