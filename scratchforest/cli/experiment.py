@@ -14,9 +14,12 @@ KEPT_FOLDS = "kept-folds"
 SOME_MODEL_FAILED = 1
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+def add_arguments(parser: argparse.ArgumentParser, repeats: int) -> None:
+    """The options, with the command's own default number of `repeats`."""
     parser.add_argument("--folds", type=int, metavar="K", help="stratified folds (default: 5)")
-    parser.add_argument("--repeats", type=int, default=1, metavar="R", help="with fresh folds (default: 1)")
+    parser.add_argument(
+        "--repeats", type=int, default=repeats, metavar="R", help=f"with fresh folds (default: {repeats})"
+    )
     parser.add_argument(
         "--out", metavar="DIR", help="write tables, plots and report.html here; run again to resume"
     )
@@ -39,6 +42,10 @@ def options(args: argparse.Namespace, inputs: list[Any]) -> dict[str, Any]:
 
 def finish(result: Comparison | Reproduction, args: argparse.Namespace, inputs: list[Any]) -> int:
     """Print the result, write the report if one is wanted, and give the exit status."""
+    comparisons = result.experiments.values() if isinstance(result, Reproduction) else [result]
+    reused = [outcome.reused for found in comparisons for one in found for outcome in one.outcomes]
+    if any(reused):
+        note(f"Resumed: {sum(reused):,} of the {len(reused):,} fits were kept from an earlier run.")
     try:
         print(result.render(args.format), flush=True)
     finally:  # a reader who has closed the pipe still wants the files

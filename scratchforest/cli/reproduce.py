@@ -9,7 +9,8 @@ import argparse
 from scratchforest.cli import experiment
 from scratchforest.cli.console import note
 from scratchforest.cli.models import parse_setting
-from scratchforest.experiments import debrecen, reproduce
+from scratchforest.experiments import reproduce
+from scratchforest.experiments.papers import debrecen
 
 EXAMPLES = """
 scratchforest reproduce --jobs -1 --out papers
@@ -22,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paper", nargs="?", metavar="PAPER", help="ren or wang-liu (default: both)")
     parser.add_argument("--data-dir", metavar="DIR", help=f"holds {' or '.join(debrecen.FILE_NAMES)}")
     parser.add_argument("--download", action="store_true", help="fetch Debrecen from the UCI repository")
-    experiment.add_arguments(parser)
+    experiment.add_arguments(parser, repeats=2)
 
 
 def run(args: argparse.Namespace) -> int:

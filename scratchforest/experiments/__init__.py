@@ -3,8 +3,8 @@
 from scratchforest.experiments.comparing import compare
 from scratchforest.experiments.comparison import Comparison
 from scratchforest.experiments.folds import Split, make_splits
-from scratchforest.experiments.noise import LabelNoise
-from scratchforest.experiments.reproduction import Reproduction, reproduce
+from scratchforest.experiments.papers.noise import LabelNoise
+from scratchforest.experiments.papers.reproduction import Reproduction, reproduce
 from scratchforest.experiments.results import Result
 from scratchforest.experiments.sweeping import Sweep, sweep
 

@@ -147,11 +147,11 @@ def _report_trouble(comparison: Comparison) -> None:
     if all(result.error is not None for result in comparison):
         raise InputError(comparison.failures[0])
     for results in comparison.grid:
-        models_by_warning: dict[str, dict[str, None]] = defaultdict(dict)
+        models_by_warning: dict[str, list[str]] = defaultdict(list)
         for result in results:
             for message in (message for outcome in result.outcomes for message in outcome.warnings):
-                models_by_warning[message][result.model] = None
+                models_by_warning[message].append(result.model)
         for message, models in list(models_by_warning.items())[:MOST_WARNINGS]:
-            warn(f"{in_words(list(models))} on {results[0].dataset}: {message}")
+            warn(f"{in_words(models)} on {results[0].dataset}: {message}")
     for sentence in comparison.failures:
         warn(sentence)

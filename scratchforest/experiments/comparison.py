@@ -9,13 +9,14 @@ from scratchforest.core.errors import InputError
 from scratchforest.core.settings import choice
 from scratchforest.core.texttable import FORMATS
 from scratchforest.experiments import differences, tables
+from scratchforest.experiments.differences import in_words
 from scratchforest.experiments.document import Block, render_blocks
 from scratchforest.experiments.results import Result
 
 NO_TEST = "A single hold-out cannot tell a real difference from noise. Cross-validate for that."
 HOW_TESTED = (
     "± is the standard deviation over the folds. Noise is judged at the 5% level, by the corrected "
-    "resampled t-test with Holm's correction."
+    "resampled t-test with Holm's correction over all pairs. Repeating the folds sharpens it."
 )
 
 
@@ -42,8 +43,15 @@ class Comparison:
 
     @property
     def failures(self) -> list[str]:
-        """A sentence for each model that failed on a data set."""
-        return [f"{one.model} failed on {one.dataset}: {one.error}" for one in self if one.error is not None]
+        """A sentence for each way in which models failed."""
+        failed: dict[str, list[Result]] = {}
+        for result in self:
+            if result.error is not None:
+                failed.setdefault(result.error, []).append(result)
+        return [
+            f"{in_words(one.model for one in some)} failed on {in_words(one.dataset for one in some)}: {why}"
+            for why, some in failed.items()
+        ]
 
     def on(self, dataset: str | None = None) -> list[Result]:
         """Every model's result on a data set, which need not be named if there is only one."""

@@ -1,6 +1,6 @@
 """Test the differences between models, and say in words which are within noise."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -96,7 +96,7 @@ def verdict_on_one_set(results: Sequence[Result], metric: str) -> str:
     if not any(round(one.gain, DECIMALS) for one in rivals):
         return f"By {label(metric)}, the models are level."
     if not behind:
-        return f"By {label(metric)}, {leader} has the best mean, but its lead over any other is within noise."
+        return f"By {label(metric)}, {leader} has the best mean, but every gap to it is within noise."
     rest = f" Its lead over {in_words(close)} is within noise." if close else ""
     return f"By {label(metric)}, {leader} is ahead of {in_words(behind)}.{rest}"
 
@@ -131,13 +131,14 @@ def p_text(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def in_words(items: Sequence[str]) -> str:
-    """A list for a sentence.
+def in_words(items: Iterable[str]) -> str:
+    """The different items, for a sentence.
 
-    >>> in_words(["a", "b", "c"])
+    >>> in_words(["a", "b", "a", "c"])
     'a, b and c'
     """
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    *first, last = dict.fromkeys(items)
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _adjusted(tests: list[tuple[str, str, float, float, float]]) -> list[Difference]:

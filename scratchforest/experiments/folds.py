@@ -100,7 +100,7 @@ def _group_numbers(groups: Any, n_rows: int) -> np.ndarray:
         return np.unique(as_labels(groups, n_rows), return_inverse=True)[1]
     except InputError:
         raise InputError(
-            f"groups must name the group of each of the {n_rows:,} rows: all text or all numbers, none missing."
+            f"groups must name the group of each of the {n_rows:,} rows, all as text or all as numbers."
         ) from None
 
 

@@ -29,7 +29,7 @@ class Result:
 
     @property
     def error(self) -> str | None:
-        """Why the model failed, if it did in any fold. It then has no means: the other folds would flatter."""
+        """Why the model failed, if it did in any fold. It then has no means: the rest would flatter."""
         return next((outcome.error for outcome in self.outcomes if outcome.error is not None), None)
 
     @property

@@ -106,4 +106,9 @@ def _progress_bar(progress: bool | None, done: int, total: int) -> Iterator[Call
     from tqdm import tqdm
 
     with tqdm(total=total, initial=done, unit="fold", leave=False) as bar:
-        yield lambda name: (bar.set_description(printable(name), refresh=False), bar.update())
+
+        def advance(name: str) -> None:
+            bar.set_description(printable(name), refresh=False)
+            bar.update()
+
+        yield advance

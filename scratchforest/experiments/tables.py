@@ -75,7 +75,7 @@ def metric_table(grid: Grid, metric: str, title: str = "") -> TextTable:
     """One metric, with a row for each data set and a column for each model."""
     rows = [[results[0].dataset, *_best_in_bold(results, metric, True)] for results in grid]
     header = ["data set", *(result.model for result in grid[0])]
-    return TextTable(header, rows, title or f"{label(metric)} in %, mean ± standard deviation")
+    return TextTable(header, rows, title or f"Mean {label(metric)} in %")
 
 
 def rank_table(grid: Grid, metrics: Sequence[str]) -> TextTable:

@@ -93,10 +93,11 @@ class Trial:
     def _rows(self, rows: np.ndarray) -> Any:
         """A copy of these rows: a `Table` for our models, and the user's frame or an array for others."""
         table = self.problem.data.X[rows]
-        ours = any(isinstance(part, Estimator) for part in parts(self.model))
-        if self.problem.frame is not None and not (ours and isinstance(self.model, Estimator)):
+        estimators = [self.model, *(part for part in parts(self.model) if hasattr(part, "get_params"))]
+        are_ours = [isinstance(part, Estimator) for part in estimators]
+        if self.problem.frame is not None and not all(are_ours):
             return rows_like(self.problem.frame, table)
-        return table if ours else table.values
+        return table if any(are_ours) else table.values
 
     def _positions(self, labels: Any, n_rows: int) -> np.ndarray:
         """(n_rows,) where the labels that the model gave stand among the classes."""

@@ -14,7 +14,7 @@ from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block, Heading
 from scratchforest.experiments.problems import numbered
 from scratchforest.experiments.trials import METRICS
-from scratchforest.report import curves, scores
+from scratchforest.report import curves, leak, scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -47,7 +47,9 @@ def _of_comparison(found: Comparison) -> Iterator[Item]:
         yield from _over_sets(found)
     for results, stem in zip(found.grid, file_stems(found.datasets), strict=True):
         name = results[0].dataset
-        yield from [Heading(name), tables.scores_table(results), *found.summary(name)]
+        yield Heading(name)
+        yield tables.scores_table(results)
+        yield from found.summary(name)
         if len(results[0].problem.classes) > 2:
             yield tables.per_class_table(results)
         yield from _set_pictures(found, name, stem)
@@ -65,7 +67,9 @@ def _of_comparison(found: Comparison) -> Iterator[Item]:
 
 
 def _over_sets(found: Comparison) -> Iterator[Item]:
-    yield from [Heading("Over all data sets"), tables.rank_table(found.grid, found.metrics), *found.summary()]
+    yield Heading("Over all data sets")
+    yield tables.rank_table(found.grid, found.metrics)
+    yield from found.summary()
     for metric in found.metrics:
         draw = partial(scores.plot_critical_difference, found, metric)
         caption = f"Mean ranks by {label(metric)}. Rank 1 is best."
@@ -83,6 +87,9 @@ def _of_reproduction(reproduction: Reproduction) -> Iterator[Item]:
         yield from [Heading(study.title), *study.blocks]
         main = study.experiments["main"]
         yield from (_metric_picture(main, metric, f"{paper}-{metric}") for metric in study.plotted)
+        if "leak" in study.experiments:
+            caption = "HF_RF's F1, honestly and with a leak."
+            yield Picture(f"{paper}-leak", caption, partial(leak.plot_leak, reproduction), leak.SIZE)
     for paper, study in reproduction.studies.items():
         yield Heading(f"{study.title}, set by set")
         main = study.experiments["main"]
@@ -107,8 +114,8 @@ def _set_pictures(found: Comparison, dataset: str, stem: str) -> Iterator[Pictur
     n_rows = math.ceil(len(models) / max(2, int(12 / side)))
     shape = (n_rows, math.ceil(len(models) / n_rows))
     caption = f"{dataset}: the test rows of all folds and repeats, by true and predicted class."
-    draw = partial(_confusion_panels, found, dataset, models, shape)
-    yield Picture(f"confusion-{stem}", caption, draw, (side * shape[1], side * shape[0]))
+    panels = partial(_confusion_panels, found, dataset, models, shape)
+    yield Picture(f"confusion-{stem}", caption, panels, (side * shape[1], side * shape[0]))
 
 
 def _confusion_panels(

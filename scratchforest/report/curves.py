@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -82,7 +82,11 @@ def _draw_curves(
     for position, result in enumerate(results):
         if result.error is None:
             # Each model's markers start at another place, so that curves that coincide still show.
-            marks = {"markevery": (0.02 + 0.025 * position, 0.25), "markersize": 5, "linewidth": 1.3}
+            marks: dict[str, Any] = {
+                "markevery": (0.02 + 0.025 * position, 0.25),
+                "markersize": 5,
+                "linewidth": 1.3,
+            }
             lines += ax.plot(x, _mean_curve(result, height), **style.line_style(position), **marks)
             labels.append(f"{result.model} ({metric.upper()} {100 * result.mean(metric):.1f})")
     ax.set(xlim=(-0.01, 1.01), ylim=(-0.01, 1.02))

@@ -55,7 +55,8 @@ def as_page(title: str, items: list[Item], images: Mapping[str, bytes], settings
             f"<title>{_escaped(title)}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
             f"<h1>{_escaped(title)}</h1>\n<nav>{' '.join(links)}</nav>",
             *_body(items, images),
-            f"<details><summary>Seed, settings, versions and data hashes</summary><pre>{html.escape(settings)}</pre></details>",
+            "<details><summary>Seed, settings, versions and data hashes</summary>",
+            f"<pre>{html.escape(settings)}</pre></details>",
             "</body>\n</html>\n",
         ]
     )
@@ -79,7 +80,8 @@ def _item(position: int, item: Item, images: Mapping[str, bytes]) -> str:
         return render_blocks([item], "html")
     source = "data:image/png;base64," + base64.b64encode(images[item.name]).decode()
     caption, width = _escaped(item.caption), round(item.size[0] * PIXELS_PER_INCH)
-    return f'<figure><img alt="{caption}" width="{width}" src="{source}"><figcaption>{caption}</figcaption></figure>'
+    image = f'<img alt="{caption}" width="{width}" src="{source}">'
+    return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
 
 
 def _escaped(text: str) -> str:

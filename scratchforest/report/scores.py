@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from numbers import Real
 from typing import TYPE_CHECKING, Any
@@ -38,16 +39,17 @@ def plot_metric(comparison: Comparison, metric: str = "auc", ax: Axes | None = N
 
 
 def plot_sweep(sweep: Sweep, metric: str | Sequence[str] | None = None, ax: Axes | None = None) -> Axes:
-    """The metrics against the swept setting, with their spread over the folds. By default, the sweep's own."""
+    """Metrics against the swept setting, with their spread over the folds. By default, the sweep's own."""
     if not hasattr(sweep, "parameter"):
         raise InputError("plot_sweep draws the result of sweep. For that of compare, use plot_metric.")
     metrics = sweep.metrics if metric is None else [metric] if isinstance(metric, str) else metric
     values, ax = [sweep.values[name] for name in sweep.models], style.get_axes(ax)
     numeric = all(
-        isinstance(value, Real) and not isinstance(value, bool) and np.isfinite(value) for value in values
+        isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value) for value in values
     )
     x = np.array(values, dtype=np.float64) if numeric else np.arange(len(values))
-    order, lines, labels = np.argsort(x), [], []
+    order, labels = np.argsort(x), []
+    lines: list[Any] = []
     for results in sweep.grid:
         for name in metrics:
             lines.append(_mean_line(ax, x[order], [results[i] for i in order], name, len(lines)))
@@ -66,7 +68,7 @@ def plot_sweep(sweep: Sweep, metric: str | Sequence[str] | None = None, ax: Axes
 
 
 def plot_critical_difference(comparison: Comparison, metric: str = "auc", ax: Axes | None = None) -> Axes:
-    """Demšar's diagram: the models by mean rank, with a bar over those that Nemenyi's test cannot tell apart."""
+    """The models by mean rank, with a bar over those that Nemenyi's test cannot tell apart."""
     if (ranked := ranking(comparison.grid, metric)) is None:
         raise InputError("A critical-difference diagram needs two or more models on two or more data sets.")
     models, friedman = ranked

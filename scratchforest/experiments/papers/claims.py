@@ -96,11 +96,9 @@ def ablation_blocks(
     yield TextTable([whole, "measure", *found.datasets], rows, title)
     sentences = []
     for metric in metrics:
-        matters = [
-            f'"{name}"' for name in ablations if Claim(name, earned[name, metric]).verdict.startswith("holds")
-        ]
-        found_for = f"it does worse {in_words(matters)}" if matters else "no part shows a gain beyond noise"
-        sentences.append(f"By {label(metric)}, {found_for}.")
+        worse = [name for name in ablations if Claim(name, earned[name, metric]).verdict.startswith("holds")]
+        finding = f"{whole} does worse {in_words(worse)}" if worse else "no part earns a gain beyond noise"
+        sentences.append(f"By {label(metric)}, {finding}.")
     yield " ".join(sentences)
 
 

@@ -56,8 +56,8 @@ def _checked(path: Path, origin: str) -> Dataset:
     sizes = sorted(data.class_counts().values())
     if data.X.shape != SHAPE or sizes != CLASS_SIZES:
         raise InputError(
-            f"{origin} is not the Debrecen set, which has {SHAPE[0]:,} rows, {SHAPE[1]} columns and classes of "
-            f"{CLASS_SIZES}. It has {len(data.X):,} rows, {data.X.shape[1]} columns and classes of {sizes[:5]}."
+            f"{origin} is not the Debrecen set. That has {SHAPE[0]:,} rows, {SHAPE[1]} columns and class "
+            f"sizes {CLASS_SIZES}; this has {len(data.X):,}, {data.X.shape[1]} and {sizes[:5]}."
         )
     return replace(make_two_class(data), name="debrecen", notes=("Class 1 is no retinopathy.",))
 

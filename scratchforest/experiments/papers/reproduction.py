@@ -12,19 +12,20 @@ from scratchforest.core.errors import InputError, unknown_name
 from scratchforest.core.settings import choice, flag, resolve_seed
 from scratchforest.core.texttable import FORMATS
 from scratchforest.data import Dataset, load_dataset, make_two_class
-from scratchforest.experiments import debrecen, ren, wang_liu
-from scratchforest.experiments.claims import RULE, Claim
 from scratchforest.experiments.comparing import as_datasets, compare
 from scratchforest.experiments.comparison import Comparison
 from scratchforest.experiments.document import Block, Heading, render_blocks
 from scratchforest.experiments.models import as_model, named_models
+from scratchforest.experiments.papers import debrecen, ren, wang_liu
+from scratchforest.experiments.papers.claims import RULE, Claim
+from scratchforest.experiments.papers.study import Bench, Study
 from scratchforest.experiments.problems import named_sources, numbered
-from scratchforest.experiments.study import Bench, Study
 from scratchforest.experiments.tables import records_table
 
 PAPERS = {"ren": ren.study, "wang-liu": wang_liu.study}
 BUNDLED = ("new_thyroid", "musk2", "page_blocks", "satellite")  # from the most balanced to the least
 PAPER_MODELS = ("c45", "rf", "cost_rf", "weighted_cost_rf", "hsrf", "r_rf", "hf_rf")
+PARTS = ("sampler", "features", "cost", "bagging", "voting", "decision")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -116,7 +117,7 @@ def reproduce(
     data: Any = None,
     settings: Mapping[str, Any] | None = None,
     folds: int = 5,
-    repeats: int = 1,
+    repeats: int = 2,
     random_state: Any = 0,
     n_jobs: int | None = None,
     executor: Executor | None = None,
@@ -131,9 +132,9 @@ def reproduce(
     download : fetch that set from the UCI repository if it is not at hand. Without it, the other four run.
     extra_models : your own, in any form that `compare` takes. They join the papers' tables and plots.
     data : other two-class sets, in place of the papers' five.
-    settings : changes to the papers' models, such as {"n_estimators": 20} for a quick look.
+    settings : changes to the papers' trees, such as {"n_estimators": 20} for a quick look.
 
-    The other arguments are those of `compare`.
+    The other arguments are those of `compare`. The folds are repeated, as five scores are few to judge by.
     """
     papers = list(PAPERS) if paper is None else [choice("paper", paper, PAPERS)]
     changes, extras, seed = _checked(settings or {}), _extras(extra_models), resolve_seed(random_state)
@@ -142,15 +143,19 @@ def reproduce(
         found = debrecen.load_debrecen(data_dir, flag("download", download))
         notes = [debrecen.HOW_TO_GET_IT] if found is None else []
         data = [*([] if found is None else [found]), *map(load_dataset, BUNDLED)]
-    running = {"n_jobs": n_jobs, "executor": executor, "cache": cache, "progress": progress}
+    running: dict[str, Any] = {"n_jobs": n_jobs, "executor": executor, "cache": cache, "progress": progress}
     run = partial(compare, folds=folds, repeats=repeats, random_state=seed, **running)
     bench = Bench([_two_class(one) for one in as_datasets(named_sources(data))], run, seed, changes, extras)
     return Reproduction({name: PAPERS[name](bench) for name in papers}, notes)
 
 
 def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:
-    known = {name: None for model in PAPER_MODELS for name in as_model(model).get_params()}
+    known = {name: None for model in PAPER_MODELS for name in as_model(model).get_params(deep=False)}
     for name in settings:
+        if name.partition("__")[0] in PARTS:
+            raise InputError(
+                f"{name} cannot be set: the parts are what the papers test. Use compare for that."
+            )
         if name not in known:
             raise unknown_name("model setting", name, known)
     return dict(settings)

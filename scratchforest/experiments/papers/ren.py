@@ -1,15 +1,18 @@
 """Ren's experiments: C4.5, the plain forest, and the traditional and optimised cost-sensitive forests."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from scratchforest.core.texttable import TextTable
 from scratchforest.cost import EuclideanCost
 from scratchforest.ensemble import MajorityVote, make_pipeline
-from scratchforest.experiments.claims import Claim, ablation_blocks, claims_table, gains_over, judged
 from scratchforest.experiments.comparison import Comparison
+from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block
-from scratchforest.experiments.noise import LabelNoise
-from scratchforest.experiments.study import Bench, Study, joined, measure_table, note_on_groups, time_table
-from scratchforest.experiments.tables import metric_table
+from scratchforest.experiments.papers.claims import Claim, ablation_blocks, claims_table, gains_over, judged
+from scratchforest.experiments.papers.noise import LabelNoise
+from scratchforest.experiments.papers.study import Bench, Study, joined, note_on_groups, time_table
+from scratchforest.experiments.tables import metric_table, percent
 
 OPTIMISED = "weighted_cost_rf"
 EQUAL_VOTES = "with equal votes"
@@ -31,13 +34,13 @@ def study(bench: Bench) -> Study:
         EQUAL_VOTES: bench.model(OPTIMISED, voting=MajorityVote()),
     }
     ablated = bench.compare(ablations, bench.by_row)
-    voters = {"AUC votes": models[OPTIMISED], "equal votes": ablations[EQUAL_VOTES]}
+    voters = {"noisy, AUC votes": models[OPTIMISED], "noisy, equal votes": ablations[EQUAL_VOTES]}
     noisy_voters = {name: make_pipeline(LabelNoise(NOISE), model) for name, model in voters.items()}
     noisy = bench.compare(noisy_voters, bench.by_row)
 
     clean = joined(main, ablated)
     claims = _claims(clean, noisy)
-    blocks = [
+    blocks: list[Block] = [
         "The paper names no data, so it is tested on the sets of Wang and Liu. cost_rf is the traditional "
         f"cost-sensitive forest, and {OPTIMISED} is the paper's optimised one.",
         claims_table(claims, bench.names),
@@ -55,46 +58,33 @@ def study(bench: Bench) -> Study:
 def _claims(clean: Comparison, noisy: Comparison) -> list[Claim]:
     trees = [clean.result("c45", name) for name in clean.datasets]
     gaps = {one.dataset: (one.values("train_f1") - one.values("f1"), one.problem) for one in trees}
-    return [
-        Claim("The optimised costs raise minority accuracy", gains_over(clean, "recall", OPTIMISED, "rf")),
-        Claim("They give up some majority accuracy", gains_over(clean, "specificity", "rf", OPTIMISED)),
-        Claim(
-            "Optimised beats traditional: minority accuracy",
-            gains_over(clean, "recall", OPTIMISED, "cost_rf"),
-        ),
-        Claim("Optimised beats traditional: AUC", gains_over(clean, "auc", OPTIMISED, "cost_rf")),
-        Claim("C4.5 overfits: training F1 above test F1", judged(gaps)),
-        Claim("The forest beats C4.5 on new rows: F1", gains_over(clean, "f1", "rf", "c45")),
-        Claim("AUC votes resist label noise: AUC", gains_over(noisy, "auc", "AUC votes", "equal votes")),
-        Claim("AUC votes resist label noise: F1", gains_over(noisy, "f1", "AUC votes", "equal votes")),
-    ]
+    gains = {
+        "The optimised costs raise minority accuracy": gains_over(clean, "recall", OPTIMISED, "rf"),
+        "They give up some majority accuracy": gains_over(clean, "specificity", "rf", OPTIMISED),
+        "Optimised beats traditional: minority accuracy": gains_over(clean, "recall", OPTIMISED, "cost_rf"),
+        "Optimised beats traditional: AUC": gains_over(clean, "auc", OPTIMISED, "cost_rf"),
+        "C4.5 overfits: training F1 above test F1": judged(gaps),
+        "The forest beats C4.5 on new rows: F1": gains_over(clean, "f1", "rf", "c45"),
+        "AUC votes resist label noise: AUC": gains_over(noisy, "auc", *noisy.models),
+        "AUC votes resist label noise: F1": gains_over(noisy, "f1", *noisy.models),
+    }
+    return [Claim(*pair) for pair in gains.items()]
 
 
 def _overfitting(clean: Comparison) -> Iterator[Block]:
-    columns = {
-        "training accuracy": "train_accuracy",
-        "test accuracy": "accuracy",
-        "training F1": "train_f1",
-        "test F1": "f1",
-        "nodes": "nodes",
-    }
-    yield measure_table(
-        clean.only(["c45", "rf"]), columns, "Overfitting: scores in %, and the size of the model"
-    )
-    yield "A gap between training and test scores does no harm in itself. The test score is the one that counts."
+    measures = ("train_accuracy", "accuracy", "train_f1", "f1")
+    rows = [
+        [one.dataset, one.model, *(percent(one.mean(name)) for name in measures), one.mean("nodes")]
+        for one in clean.only(["c45", "rf"])
+    ]
+    header = ["data set", "model", "training accuracy", "test accuracy", "training F1", "test F1", "nodes"]
+    yield TextTable(header, rows, "Overfitting: scores in %, and the size of the model", digits=0)
+    yield "A gap between training and test scores does no harm in itself. Only the test score counts."
 
 
 def _noise(clean: Comparison, noisy: Comparison) -> Iterator[Block]:
     both = joined(clean.only([OPTIMISED, EQUAL_VOTES]), noisy)
     for metric in ("auc", "f1"):
-        table = metric_table(
-            both.grid, metric, f"{metric.upper()} in %, with {NOISE:.0%} of the training labels flipped"
-        )
-        table.header = [
-            "data set",
-            "clean, AUC votes",
-            "clean, equal votes",
-            "noisy, AUC votes",
-            "noisy, equal votes",
-        ]
-        yield table
+        title = f"{label(metric)} in %, with {NOISE:.0%} of the training labels flipped"
+        header = ["data set", "clean, AUC votes", "clean, equal votes", *noisy.models]
+        yield replace(metric_table(both.grid, metric, title), header=header)

@@ -4,14 +4,12 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from scratchforest.core.estimator import clone
 from scratchforest.core.texttable import TextTable
 from scratchforest.data import Dataset
-from scratchforest.experiments.claims import Claim
 from scratchforest.experiments.comparison import Comparison
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.models import as_model
-from scratchforest.experiments.tables import percent
+from scratchforest.experiments.papers.claims import Claim
 
 
 @dataclass(frozen=True)
@@ -49,10 +47,8 @@ class Bench:
     def model(self, recipe: str, **changes: Any) -> Any:
         """The named model with the user's settings, and then with an experiment's own `changes`."""
         model = as_model(recipe)
-        for name in sorted(self.settings, key=lambda path: path.count("__")):
-            if name in model.get_params():
-                model.set_params(**{name: clone(self.settings[name])})
-        return model.set_params(**changes)
+        own = {name: value for name, value in self.settings.items() if name in model.get_params()}
+        return model.set_params(**(own | changes))
 
     def models(self, *recipes: str) -> dict[str, Any]:
         """The named models, joined by the user's own."""
@@ -77,24 +73,8 @@ class Study:
 
 def joined(first: Comparison, second: Comparison) -> Comparison:
     """The models of both side by side, on the data sets of the `second`. They must share their folds."""
-    return replace(second, grid=[first.on(name) + second.on(name) for name in second.datasets])
-
-
-def measure_table(found: Comparison, columns: dict[str, str], title: str) -> TextTable:
-    """A row for each data set and model. `columns` gives each heading's measure."""
-
-    def cell(mean: float, measure: str) -> Any:
-        return round(mean) if measure == "nodes" and mean == mean else percent(mean)
-
-    rows = [
-        [
-            one.dataset,
-            one.model,
-            *(cell(one.mean(m), m) if m in one.measures else None for m in columns.values()),
-        ]
-        for one in found
-    ]
-    return TextTable(["data set", "model", *columns], rows, title)
+    others = first.only([model for model in first.models if model not in second.models])
+    return replace(second, grid=[others.on(name) + second.on(name) for name in second.datasets])
 
 
 def time_table(found: Comparison) -> TextTable:

@@ -8,57 +8,41 @@ import numpy as np
 
 from scratchforest.core.table import Table
 from scratchforest.core.texttable import TextTable
-from scratchforest.experiments.claims import Claim, judged
 from scratchforest.experiments.comparison import Comparison
 from scratchforest.experiments.document import Block
+from scratchforest.experiments.papers.claims import Claim, judged
+from scratchforest.experiments.papers.study import Bench
 from scratchforest.experiments.problems import Problem
-from scratchforest.experiments.study import Bench
 from scratchforest.experiments.tables import percent
 from scratchforest.sampling import HybridSampler
 from scratchforest.selection import TieredFeatures
 
 PLANTED = 5  # columns of each kind
+EXPLANATION = (
+    f"For the shares dropped, {PLANTED} real columns were planted again as exact copies, and as shuffled "
+    "copies that say nothing of the class. The claims on selection are judged by how much more often a "
+    "planted column is dropped than a real one."
+)
 
 
 def trial(bench: Bench, main: Comparison) -> tuple[list[Claim], list[Block]]:
     """The claims, and the table of columns before and after selection."""
     problems = {name: main.on(name)[0].problem for name in bench.names}
     dropped = {name: _dropped_shares(problem, bench.seed) for name, problem in problems.items()}
-    # A selection that knew nothing would drop planted and real columns alike.
-    claims = [
-        Claim(
-            text,
-            judged({name: (shares[kind] - shares[0], problems[name]) for name, shares in dropped.items()}),
-        )
-        for kind, text in [
-            (1, "Selection removes irrelevant columns"),
-            (2, "Selection removes duplicate columns"),
-        ]
-    ]
+    claims = []
+    for kind, word in enumerate(["irrelevant", "duplicate"], start=1):
+        # A selection that knew nothing would drop planted and real columns alike.
+        excess = {name: (shares[kind] - shares[0], problems[name]) for name, shares in dropped.items()}
+        claims.append(Claim(f"Selection removes {word} columns", judged(excess)))
     rows = [
         [name, problems[name].data.X.shape[1]]
         + [main.mean("columns_kept", model, name) for model in ("r_rf", "hf_rf")]
         + [percent(share) for share in shares.mean(axis=1)]
         for name, shares in dropped.items()
     ]
-    header = [
-        "data set",
-        "columns",
-        "r_rf keeps",
-        "hf_rf keeps",
-        "% real dropped",
-        "% shuffled dropped",
-        "% copies dropped",
-    ]
-    explanation = (
-        f"For the last three columns, {PLANTED} real columns were planted again as exact copies, and as shuffled "
-        "copies that say nothing of the class. The claims on selection are judged by how much more often a "
-        "planted column is dropped than a real one."
-    )
-    return claims, [
-        TextTable(header, rows, "Columns before and after selection, mean over the folds", 1),
-        explanation,
-    ]
+    header = ["data set", "columns", "r_rf keeps", "hf_rf keeps"]
+    header += [f"% {kind} dropped" for kind in ("real", "shuffled", "copies")]
+    return claims, [TextTable(header, rows, "Columns before and after selection", digits=1), EXPLANATION]
 
 
 def _dropped_shares(problem: Problem, seed: int) -> np.ndarray:
