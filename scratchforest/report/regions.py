@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from scratchforest.core.errors import InputError
+from scratchforest.core.errors import InputError, listing
 from scratchforest.core.inputs import as_table, match_columns
 from scratchforest.core.labels import as_labels
 from scratchforest.core.settings import whole_number
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 500  # of one class; more would hide the regions
 MOST_TICKS = 20
+LARGEST = 1e305  # Matplotlib's own sums overflow not far above it
 CELLS_AT_ONCE = 2**22
 
 
@@ -43,7 +44,11 @@ def plot_decision_regions(
         raise InputError(f"Regions need two different columns of X's {table.shape[1]}, not {columns!r}.")
     across, up = (_steps(table, position, resolution) for position in pair)
     predicted = _predict_grid(model, table, pair, across, up)
-    classes = np.union1d(getattr(model, "classes_", predicted), labels)
+    classes = np.unique(model.classes_) if hasattr(model, "classes_") else np.union1d(predicted, labels)
+    if strangers := set(labels.tolist()) - set(classes.tolist()):
+        raise InputError(
+            f"y has the label {listing(sorted(strangers))}, but the model knows {listing(classes)}."
+        )
 
     ax = get_axes(ax)
     _shade(ax, across, up, classes.searchsorted(predicted).reshape(len(up), len(across)), len(classes))
@@ -81,6 +86,10 @@ def _steps(table: Table, position: int, resolution: int) -> np.ndarray:
     if column.categories:
         return np.linspace(-0.49, len(column.categories) - 0.51, resolution)
     low, high = np.nanmin(values), np.nanmax(values)
+    if max(-low, high) > LARGEST:
+        raise InputError(
+            f'Column "{column.name}" has values beyond {LARGEST:g}, which cannot be drawn. Rescale it.'
+        )
     margin = (high - low) / 20 or abs(low) / 20 or 1
     return np.linspace(low - margin, high + margin, resolution)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scratchforest.core.errors import InputError
+from scratchforest.core.labels import as_labels
 from scratchforest.core.settings import whole_number
 from scratchforest.metrics.inputs import check_scores
 from scratchforest.report.forests import fitted_forest
@@ -71,7 +72,7 @@ def plot_calibration(
     """
     curves, n_bins = {}, whole_number("n_bins", n_bins, 1, 1000)
     for name, some in scores.items() if isinstance(scores, Mapping) else [(None, scores)]:
-        scored = check_scores(y_true, some, positive, classes)
+        scored = check_scores(*_with_scores(y_true, some), positive, classes)
         for label, is_positive, p in zip(*scored[:3], strict=True):
             curves[f"class {label}" if name is None else f"{name}, class {label}"] = _binned(
                 is_positive, p, n_bins
@@ -87,6 +88,14 @@ def plot_calibration(
     label_axes(ax, "Calibration", "probability given", "share of rows that are of the class")
     add_legend(ax, lines, ["ideal", *curves], outside=True)
     return ax
+
+
+def _with_scores(y_true: Any, scores: Any) -> tuple[Any, Any]:
+    """Leave out the rows that were in every bag, to which `oob_decision_function_` gives only NaN."""
+    if not (isinstance(scores, np.ndarray) and scores.ndim == 2 and scores.dtype.kind == "f"):
+        return y_true, scores
+    scored = ~np.isnan(scores).all(axis=1)
+    return as_labels(y_true, len(scores))[scored], scores[scored]
 
 
 def _spread(thresholds: np.ndarray, position: int) -> list[int]:

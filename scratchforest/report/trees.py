@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from scratchforest.core.errors import InputError
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 LINE = 2.0  # ems from one line to the next
 FONT, SMALLEST_FONT = 10.0, 7.0  # points
-WIDEST = 110  # ems, on a figure of our own
+WIDTH = 110  # ems, of a figure of our own
 POINTS_PER_INCH = 72
 MOST_LINES = 1000  # a picture of more would be too tall to save
 
@@ -47,11 +48,14 @@ def plot_tree(
     max_leaves : the most lines to use.
     """
     shown = _tree_of(model, tree)
+    if isinstance(ax, Integral):
+        raise InputError(f"The second argument is the axes to draw on. To pick a tree, pass tree={ax}.")
     top = whole_number("node", node, 0, shown.nodes.n_nodes - 1)
     n_lines = whole_number("max_leaves", max_leaves, 2, MOST_LINES)
     depth = math.inf if max_depth is None else whole_number("max_depth", max_depth)
     layout = Layout(shown, _ems)
-    widest = max(WIDEST, 2.0 * n_lines)
+    # A tree with few leaves is worth a wider picture, in which it can be seen whole.
+    widest = max(2.0 * n_lines, 2 * WIDTH if layout.n_leaves[top] <= n_lines else WIDTH)
     if ax is not None:
         across, down = (points / SMALLEST_FONT for points in _room(ax))
         n_lines, widest = max(2, min(n_lines, int(down / LINE))), across - 2 * GAP

@@ -54,3 +54,7 @@ def test_mistakes_are_named():
     ]:
         with pytest.raises(sf.InputError, match=message):
             plot_decision_regions(model, X, y, offscreen_axes(), columns=columns)
+    with pytest.raises(sf.InputError, match='label "no", "yes"'):
+        plot_decision_regions(tree, X, ["no", "yes"], offscreen_axes(), columns=(0, 2))
+    with pytest.raises(sf.InputError, match="cannot be drawn"):
+        plot_decision_regions(tree, [[-1e308, 0, 0], [1e308, 0, 1]], y, offscreen_axes(), columns=(0, 2))

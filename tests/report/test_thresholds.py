@@ -27,6 +27,12 @@ def test_calibration_points():
     assert ax.get_legend().get_texts()[1].get_text() == r"class \$ill\$"
 
 
+def test_rows_without_an_oob_score_are_left_out():
+    scores = np.array([[0.9, 0.1], [np.nan, np.nan], [0.8, 0.2], [0.3, 0.7]])
+    ax = plot_calibration([0, 0, 0, 1], scores, offscreen_axes(), n_bins=2)
+    assert [text.get_text() for text in ax.texts] == ["2", "1"]
+
+
 def test_a_curve_for_each_model_and_class():
     ax = plot_calibration([0, 1, 2], {"a": np.eye(3), "b": np.full((3, 3), 1 / 3)}, offscreen_axes())
     assert [len(line.get_xdata()) for line in ax.lines[1:]] == [2, 2, 2, 1, 1, 1]

@@ -98,6 +98,7 @@ def test_mistakes_are_named(credit_tree):
     for model, settings, message in [
         (sf.C45Tree(), {}, "not fitted"),
         (sf.SMOTE(), {}, "not a SMOTE"),
+        (credit_tree, {"ax": 2}, "pass tree=2"),
         (credit_tree, {"tree": 2}, "single tree"),
         (credit_tree, {"node": 10**6}, "node must be"),
         (credit_tree, {"max_leaves": 1}, "max_leaves must be"),
