@@ -14,7 +14,7 @@ from pathlib import Path
 from PIL import Image  # comes with Matplotlib
 
 from scratchforest.core.files import atomic_file, write_text
-from scripts import pages
+from scripts import api_reference, pages
 
 
 def refresh(page: Path) -> bool:
@@ -54,6 +54,8 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("pages", nargs="*", type=Path, metavar="PAGE", help="default: every page")
     chosen = [page.resolve() for page in parser.parse_args().pages]
+    if not chosen or api_reference.PAGE in chosen:
+        write_text(api_reference.PAGE, api_reference.page())
     done = [refresh(page) for page in chosen or pages.all_pages()]
     return 0 if all(done) else 1
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from scripts import build_docs, pages
+import scratchforest as sf
+from scripts import api_reference, build_docs, pages
 
 each_page = pytest.mark.parametrize(
     "page", pages.all_pages(), ids=lambda page: page.relative_to(pages.ROOT).as_posix()
@@ -19,6 +20,21 @@ def test_code_runs_and_prints_what_is_shown(page, tmp_path):
 @each_page
 def test_links_resolve(page):
     assert list(pages.broken_links(page)) == []
+
+
+def test_the_api_reference_is_current_and_whole():
+    text = api_reference.PAGE.read_text(encoding="utf-8")
+    assert text == api_reference.page(), "To refresh it: python -m scripts.build_docs docs/api.md"
+    assert [name for name in sf.__all__ if f"### `sf.{name}`" not in text] == []
+
+
+def test_every_picture_is_shown():
+    shown = {
+        (page.parent / target).resolve()
+        for page in pages.all_pages()
+        for _, target in pages.links(page.read_text(encoding="utf-8"))
+    }
+    assert set((pages.ROOT / "docs" / "images").glob("*.png")) <= shown
 
 
 def page_of(folder, text):
