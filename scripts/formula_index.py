@@ -20,7 +20,7 @@ Each formula is a function that the fast code calls, and has a test whose arithm
 | Status | Meaning | Formulas |
 | --- | --- | --: |
 | standard | Textbook | {standard} |
-| reconstructed | Written by us from a paper's prose. Our copies of the papers have lost their formulas | {reconstructed} |
+| reconstructed | Ours, from a paper's prose: our copies have lost their formulas | {reconstructed} |
 | ours | Our own addition | {ours} |
 
 Formulas are Python. `sum`, `mean`, `min`, `max`, `argmin` and `argmax` of one argument run along its first

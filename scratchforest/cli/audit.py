@@ -1,4 +1,4 @@
-"""Fit a model, a sampler or a selector on DATA, and show the fit step by step with the numbers in the formulas.
+"""Fit a model, sampler or selector on DATA, and show the fit step by step, with numbers in the formulas.
 
 Everything is also recomputed and compared with what the fit stored. A mismatch gives exit status 1.
 Rows, trees and nodes count from 0.

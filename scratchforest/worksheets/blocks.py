@@ -14,6 +14,7 @@ from scratchforest.worksheets.working import Line, Working
 
 BLANK = "?"
 MOST_COLUMNS = 10
+MOST_COMPARED = 200  # entries of one array, when operands are matched with answers
 
 
 class Heading(NamedTuple):
@@ -93,23 +94,52 @@ class Entry(NamedTuple):
     visible: bool = True
 
 
-def printed(entries: Sequence[Entry], answers: bool) -> Iterator[Printed]:
+def printed(entries: Sequence[Entry], answers: bool) -> list[Printed]:
     """The blocks as they go on the page. Stages and steps are numbered alike with and without answers."""
     visible = [entry for entry in entries if entry.visible]
-    grids = [] if answers else [entry.block for entry in visible if isinstance(entry.block, Grid)]
-    secrets = [value for grid in grids for _, value in grid._replace(rows=grid.rows[: grid.most]).values()]
+    secrets = None if answers else Secrets([entry.block for entry in visible])
+    page: list[Printed] = []
     stage = step = 0
     for block, _, spoiler, _ in visible:
         if isinstance(block, Heading):
             stage, step = stage + 1, 0
-            yield Heading(f"{stage}. {block.text}")
+            page[len(page) - _ends_in_heading(page) :] = [Heading(f"{stage}. {block.text}")]
         elif isinstance(block, Working):
             step += 1
             position = f"{stage}.{step}" if stage else f"{step}."
-            yield _worked(block, position) if answers else _question(block, position, secrets, spoiler)
-            secrets += [] if answers else block.result.ravel().tolist()
+            page.append(
+                _worked(block, position) if secrets is None else _question(block, position, secrets, spoiler)
+            )
         elif answers or not (spoiler or (isinstance(block, Note) and block.is_answer)):
-            yield block.shown(answers) if isinstance(block, Grid) else block
+            page.append(block.shown(answers) if isinstance(block, Grid) else block)
+    return page[: len(page) - _ends_in_heading(page)]
+
+
+class Secrets:
+    """The answers on a page, by which an operand that repeats one is recognised."""
+
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        grids = [one._replace(rows=one.rows[: one.most]) for one in blocks if isinstance(one, Grid)]
+        results = [one.result.ravel()[:MOST_COMPARED] for one in blocks if isinstance(one, Working)]
+        self.found = [value for grid in grids for _, value in grid.values()]  # and the results so far
+        self.results = [value for result in results for value in result.tolist() if value % 1]
+
+    def hold(self, argument: Any) -> bool:
+        """Whether an argument tells an answer. Whole numbers may match by chance, so all of them must."""
+        if isinstance(argument, Quotient | Total) and self.hold(
+            argument.top if isinstance(argument, Quotient) else argument.terms
+        ):
+            return True
+        values = np.abs(np.asarray(argument, dtype=np.float64)).reshape(-1, 1)[:MOST_COMPARED]
+        found, to_come = (
+            np.isclose(values, np.abs(ones), rtol=1e-9, atol=0).any(axis=1)
+            for ones in (self.found, self.results)
+        )
+        return bool((found | to_come).all() or (found & (values[:, 0] % 1 > 0)).any())
+
+
+def _ends_in_heading(page: list[Printed]) -> bool:
+    return bool(page) and isinstance(page[-1], Heading)
 
 
 def _bare(working: Working, title: str) -> Exercise:
@@ -120,8 +150,7 @@ def _bare(working: Working, title: str) -> Exercise:
 def _worked(working: Working, position: str) -> Exercise:
     lines, remarks = working.lines(), []
     if working.result.size > len(lines):
-        n_more = working.result.size - len(lines)
-        remarks.append(f"And so on for the other {n_more:,}." if n_more > 1 else "And so on for the last.")
+        remarks.append(f"And so on for the other {working.result.size - len(lines):,}.")
     if any(line.numbers is None and line.result != "missing" for line in lines):
         remarks.append(
             "Where no numbers are shown, the formula is undefined and a convention gives the result."
@@ -131,32 +160,21 @@ def _worked(working: Working, position: str) -> Exercise:
     return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
 
 
-def _question(working: Working, position: str, secrets: list[float], spoiler: bool) -> Exercise:
-    if spoiler:
-        return _bare(
-            working, f"{position} The formula for {working.step.equation.__name__.replace('_', ' ')}"
-        )
+def _question(working: Working, position: str, secrets: Secrets, spoiler: bool) -> Exercise:
     known = [
-        f"{name} = {_listed(working.arguments[name])}"
-        for name, value in working.arrays.items()
-        if name in working.step.given or not _is_secret(working.arguments[name], secrets)
+        f"{name} = {_listed(value)}"
+        for name, value in working.arguments.items()
+        if name in working.step.given or not secrets.hold(value)
     ]
+    secrets.found += working.result.ravel()[:MOST_COMPARED].tolist()
+    if spoiler:
+        meaning = working.step.equation.__name__.replace("_", " ")
+        return _bare(working, f"{position} the formula for {working.symbol} ({meaning})")
     remarks = [f"Given: {'; '.join(known)}."] if known else []
     if known and working.terms:
         remarks.append(f"In the order: {_first(working.terms[:MOST_TERMS], len(working.terms))}.")
-    lines = [Line(entry, None, BLANK) for entry in working.entries[: working.step.shown]]
+    lines = [Line(entry, None, BLANK) for entry in working.entries[: working.n_shown]]
     return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
-
-
-def _is_secret(argument: Any, secrets: list[float]) -> bool:
-    """Whether an argument repeats an answer. A whole number may do so by chance, so all of those must."""
-    if isinstance(argument, Quotient) and _is_secret(argument.top, secrets):
-        return True
-    if isinstance(argument, Total) and _is_secret(argument.terms, secrets):
-        return True
-    values = np.abs(np.asarray(argument, dtype=np.float64)).ravel()[: MOST_TERMS**2]
-    repeats = np.isclose(values[:, None], np.abs(secrets), rtol=1e-9, atol=0).any(axis=1)
-    return bool(repeats.all() or (repeats & (values != np.round(values))).any())
 
 
 def _listed(argument: Any) -> str:

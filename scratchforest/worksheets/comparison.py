@@ -4,8 +4,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scratchforest.worksheets.digits import label
-
 
 class AuditError(AssertionError):
     """A stored number is not what the plain equations give on the data."""
@@ -39,6 +37,5 @@ class Comparison(NamedTuple):
         first = tuple(np.argwhere(~same)[0].tolist())
         place = f", entry {list(first)}" if first else ""
         others = f" ({np.count_nonzero(~same):,} entries differ)" if np.count_nonzero(~same) > 1 else ""
-        return (
-            f"{self.what}{place}: recomputed {label(ours[first])}, but stored {label(theirs[first])}{others}"
-        )
+        recomputed, stored = (str(values[first]).removesuffix(".0") for values in (ours, theirs))
+        return f"{self.what}{place}: recomputed {recomputed}, but stored {stored}{others}"

@@ -20,7 +20,7 @@ from scratchforest.worksheets.explain_tree import follow
 
 @equation("c = w * s * (v_child - v_parent)", source="Saabas, path contributions", status="standard")
 def contribution(w: np.ndarray, s: np.ndarray, v_child: np.ndarray, v_parent: np.ndarray) -> np.ndarray:
-    """What one test adds to the score, in a tree of weight `w`, when a share `s` of the row takes the branch."""
+    """What a test adds to the score, in a tree of weight `w`, if a share `s` of the row takes the branch."""
     return w * s * (v_child - v_parent)
 
 
@@ -66,7 +66,7 @@ def tree_probabilities(forest: Forest, walks: Walks) -> np.ndarray:
 def column_contributions(
     forest: Forest, trees: np.ndarray, walks: Walks, ballots: np.ndarray, position: int
 ) -> tuple[float, np.ndarray]:
-    """The baseline and the (n_columns,) contributions to one class's score, given its (n_trees,) `ballots`."""
+    """The baseline and the (n_columns,) contributions to a class's score, from its (n_trees,) `ballots`."""
     nodes, weights = forest.nodes_, forest.tree_weights_[trees] / forest.tree_weights_[trees].sum()
     voter, values = forest.voter(), np.zeros(nodes.n_nodes)
     leaves = np.flatnonzero(nodes.feature < 0)

@@ -9,10 +9,11 @@ from scratchforest.ensemble.calibration import FLOOR, calibration_targets, log_s
 from scratchforest.ensemble.objectives import Objective, check_objective, cost_threshold, expected_counts
 from scratchforest.metrics import counts
 from scratchforest.tree.importance import shares_of
-from scratchforest.worksheets.digits import label, number
+from scratchforest.worksheets.digits import exact, label, number
 from scratchforest.worksheets.dispatch import name_of
 from scratchforest.worksheets.regrowth import Regrowth
 from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.wording import class_names
 
 BANDS = 5  # of scores, in the table that sets the calibrated probabilities beside the labels
 
@@ -35,16 +36,14 @@ def write_decision(sheet: Worksheet, again: Regrowth) -> None:
             sheet.finding(f"Out of bag, the forest's accuracy is {number(forest.oob_score_)}.")
 
 
-def write_calibrated(
-    sheet: Worksheet, decision: TunedThreshold, scores: np.ndarray, shown: np.ndarray
-) -> Any:
-    """(n_classes,) one row's probabilities from its vote shares. The classes `shown` are worked, in that order."""
-    order = np.append(shown, np.setdiff1d(np.arange(len(scores)), shown))
-    names = [f"class {label(one)}" for one in decision.classes_[order]]
-    x = sheet.step("log score", log_score, s=scores[order], floor=FLOOR, each=names, shown=2)
+def write_calibrated(sheet: Worksheet, decision: TunedThreshold, scores: np.ndarray, shown: int) -> Any:
+    """(n_classes,) one row's probabilities from its vote shares. The class at `shown` is worked first."""
+    order = np.roll(np.arange(len(scores)), -shown)
+    about: dict[str, Any] = {"each": class_names(decision.classes_[order]), "shown": 1}
+    x = sheet.step("log score", log_score, s=scores[order], floor=FLOOR, **about)
     with sheet.headline():
-        curve = {"a": decision.slope_, "b": decision.offsets_[order]}
-        p = sheet.step("calibrated probability", logistic_curve, x=x, each=names, shown=len(shown), **curve)
+        about |= {"a": decision.slope_, "b": decision.offsets_[order], "given": ["a", "b"]}
+        p = sheet.step("calibrated probability", logistic_curve, x=x, **about)
     return p[np.argsort(order)]
 
 
@@ -53,13 +52,13 @@ def _write_tuning(sheet: Worksheet, again: Regrowth, decision: TunedThreshold) -
     scores = shares_of(again.ballots[:, covered])
     labels, weights = again.training.scored_labels[covered], again.training.scored_weights[covered]
     proba = logistic_curve(log_score(scores, FLOOR), decision.slope_, decision.offsets_[:, None])
-    row = int(np.argmin(np.abs(proba[positive] - 0.5)))
+    row, name = int(np.argmin(np.abs(proba[positive] - 0.5))), label(decision.classes_[positive])
     with sheet.headline():
         sheet.note(
             "A logistic curve, with slope a and offsets b, is fitted to the logs x of the out-of-bag scores. "
-            f"Take a row that scored {number(scores[positive, row])} for class {label(decision.classes_[positive])}."
+            f"Take a row whose score s for class {name} was {exact(scores[positive, row])}."
         )
-    write_calibrated(sheet, decision, scores[:, row], np.array([positive]))
+    write_calibrated(sheet, decision, scores[:, row], positive)
     _write_reliability(sheet, scores[positive], proba[positive], labels == positive, weights)
     # At the likeliest offsets, each class's probabilities add up to its targets.
     targets = calibration_targets(labels, len(scores))
@@ -115,9 +114,9 @@ def _write_threshold(
         sheet.table(["threshold", "TP", "FP", "FN", "TN", name], rows)
     with sheet.headline():
         value = _write_measure(sheet, name, *sums[cuts.index(threshold)])
-        sheet.finding(
-            f"So a row is called {label(decision.classes_[decision.positive_])} from a probability of {number(threshold)}."
-        )
+        positive = label(decision.classes_[decision.positive_])
+        sheet.finding(f"That is at {number(threshold)}: from this probability on, class {positive} wins.")
+    sheet.record("threshold", threshold)
     everywhere = expected_counts(p, weights).measures()[name]
     best = everywhere[np.argmax(everywhere >= objective.level)] if name == "recall" else everywhere.max()
     sheet.verify(f"expected {name} at the threshold", best, value, tolerance=1e-6)

@@ -13,7 +13,7 @@ from scratchforest.core.inputs import as_table
 from scratchforest.core.labels import as_labels
 from scratchforest.core.step import Step
 from scratchforest.core.table import Table
-from scratchforest.worksheets.formula import bind
+from scratchforest.worksheets.formula import bind, parse
 from scratchforest.worksheets.sheet import Worksheet
 
 # Who writes whose worksheet: "module.function" in this package, then the names of classes (with their
@@ -62,7 +62,7 @@ def audit(thing: Any, X: Any = None, y: Any = None, /, **options: Any) -> Worksh
             "or a part of your own that has a method steps(X, y)."
         )
     X, y = options.pop("X", X), options.pop("y", y)
-    return worksheet_of(thing, *_training_data(thing, X, y), **options)
+    return worksheet_of(thing, *training_data(thing, X, y), **options)
 
 
 def worksheet_of(fitted: Any, X: Table, y: np.ndarray | None, /, **options: Any) -> Worksheet:
@@ -120,6 +120,7 @@ def _audit_function(function: Callable[..., Any], data: list[Any], options: dict
             )
         writer(sheet, function, *data, **options)
     else:
+        parse(function)  # a function without a formula is refused before its arguments are looked at
         sheet.add(Step(function.__name__.replace("_", " "), function, bind(function, *data, **options)))
     return sheet
 
@@ -131,7 +132,7 @@ def _check_options(writer: Writer | None, owner: str, options: dict[str, Any]) -
         raise unknown_name(f"option, for an audit of {owner}, named", name, options_of(writer))
 
 
-def _training_data(fitted: Any, X: Any, y: Any) -> tuple[Table, np.ndarray | None]:
+def training_data(fitted: Any, X: Any, y: Any) -> tuple[Table, np.ndarray | None]:
     """The data in the form that the fit saw. Any other data is refused."""
     name = type(fitted).__name__
     if isinstance(fitted, Estimator):

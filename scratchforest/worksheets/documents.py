@@ -42,10 +42,10 @@ def _text_exercise(exercise: Exercise) -> Iterator[str]:
     yield from _filled([title, f"  [{printable(exercise.credit)}]"], "", INDENT)
     margin = INDENT + " " * len(exercise.symbol)
     yield from _filled(typeset(exercise.formula, Notation()), f"{INDENT}{exercise.symbol} = ", margin + "   ")
-    for line in exercise.lines:
+    for line, captions in zip(exercise.lines, _new_captions(exercise), strict=True):
         pieces = [] if line.numbers is None else typeset(line.numbers, Notation())
         pieces = [] if pieces == [line.result] else pieces
-        remark = [f"  # {printable(', '.join(line.captions))}"] if pieces and line.captions else []
+        remark = [f"  # {printable(captions)}"] if pieces and captions else []
         if line.entry:
             result = f" = {line.result}" if pieces else line.result
             yield from _filled(
@@ -56,6 +56,12 @@ def _text_exercise(exercise: Exercise) -> Iterator[str]:
             yield f"{margin} = {line.result}"
     for remark_text in exercise.remarks:
         yield from _wrapped(remark_text, INDENT)
+
+
+def _new_captions(exercise: Exercise) -> list[str]:
+    """The names of each line's terms, unless an earlier line has given the same."""
+    texts = [", ".join(line.captions) for line in exercise.lines]
+    return ["" if text in texts[:place] else text for place, text in enumerate(texts)]
 
 
 def _filled(pieces: Sequence[str], first: str, later: str) -> list[str]:
@@ -93,12 +99,12 @@ def _markdown_exercise(exercise: Exercise) -> Iterator[str]:
     symbol = notation.symbol(exercise.symbol)
     yield f"**{escape_markdown(exercise.title)}** ({escape_markdown(exercise.credit)})"
     yield f"$$\n{symbol} = {''.join(typeset(exercise.formula, notation))}\n$$"
-    for line in exercise.lines:
+    for line, captions in zip(exercise.lines, _new_captions(exercise), strict=True):
         if line.entry:
             yield f"For {escape_markdown(line.entry)}:"
         yield f"$$\n{symbol} {_latex_working(line.numbers, line.result, notation)}\n$$"
-        if line.captions:
-            yield f"The terms: {escape_markdown(', '.join(line.captions))}."
+        if captions:
+            yield f"The terms: {escape_markdown(captions)}."
     yield from map(escape_markdown, exercise.remarks)
 
 

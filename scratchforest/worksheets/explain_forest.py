@@ -8,16 +8,24 @@ from scratchforest.core.labels import class_position
 from scratchforest.core.table import Table
 from scratchforest.cost.risk import bayes_risk
 from scratchforest.ensemble import Forest, HighestScore, TunedThreshold
+from scratchforest.ensemble.ballots import seen_by
 from scratchforest.ensemble.objectives import tilted_score
 from scratchforest.ensemble.voting import majority_share, weighted_share
+from scratchforest.tree.descent import Rows, descend
 from scratchforest.worksheets import contributions
 from scratchforest.worksheets.decisions import write_calibrated
-from scratchforest.worksheets.digits import label, number
+from scratchforest.worksheets.digits import exact, label, number
 from scratchforest.worksheets.dispatch import name_of
-from scratchforest.worksheets.explain_tree import MOST_CLASSES, write_path, write_row
-from scratchforest.worksheets.regrowth import rows_seen
+from scratchforest.worksheets.explain_tree import (
+    MOST_CLASSES,
+    MOST_VISITS,
+    write_path,
+    write_probabilities,
+    write_row,
+)
+from scratchforest.worksheets.regrowth import rows_seen, write_legend
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import datum
+from scratchforest.worksheets.wording import class_names, datum, leading, tally
 
 
 def write_forest_decision(
@@ -38,16 +46,20 @@ def write_forest_decision(
     predicted = int(forest.decision_.choose(stored[None])[0])
     position = forest.positive_ if len(stored) == 2 else predicted
     position = position if explained is None else class_position(forest.classes_, explained)
+    walks, proba = contributions.walk_trees(forest, row, trees), _tree_probabilities(forest, row)
+    sheet.verify(
+        "each tree's probabilities", contributions.tree_probabilities(forest, walks), proba[:, trees]
+    )
+    # The forest's own digits settle a tie that only rounding breaks.
+    ballots = forest.voter().ballots(proba[:, trees]).astype(float)
     sheet.stage(f"The path through tree {tree}")
     write_row(sheet, row)
-    _write_ballot(sheet, forest, row, tree)
+    _write_ballot(sheet, forest, row, tree, proba[:, tree])
     sheet.stage("The vote")
-    walks = contributions.walk_trees(forest, row, trees)
-    ballots = forest.voter().ballots(contributions.tree_probabilities(forest, walks)).astype(float)
     scores = _write_vote(sheet, forest, trees, ballots)
     sheet.stage("The decision")
     sheet.verify("probabilities", _write_choice(sheet, forest, scores, position), stored, tolerance=1e-7)
-    sheet.finding(f"The prediction is {label(forest.classes_[predicted])}.")
+    sheet.finding(f"The prediction is class {label(forest.classes_[predicted])}.")
     sheet.stage("What each column added")
     with sheet.spoiler():
         baseline, added = contributions.column_contributions(
@@ -56,20 +68,32 @@ def write_forest_decision(
         _write_contributions(sheet, row, forest.classes_[position], baseline, added, scores[position])
 
 
-def _write_ballot(sheet: Worksheet, forest: Forest, row: Table, tree: int) -> None:
-    voter, seen = forest.voter(), rows_seen(forest, tree, row)
-    p = write_path(sheet, forest.nodes_.tree(tree), seen, forest.classes_, voter.smoothing, voter.prior)
+def _tree_probabilities(forest: Forest, row: Table) -> np.ndarray:
+    """(n_classes, n_trees) as prediction finds them."""
+    view, places = seen_by(forest.features_, row, range(len(forest.nodes_.roots)))
+    return forest.voter().proba(
+        forest.nodes_, *descend(forest.nodes_, Rows.of(view), places, forest.nodes_.roots)
+    )
+
+
+def _write_ballot(sheet: Worksheet, forest: Forest, row: Table, tree: int, stored: np.ndarray) -> None:
+    voter, nodes = forest.voter(), forest.nodes_.tree(tree)
+    visits = write_path(sheet, nodes, rows_seen(forest, tree, row), forest.classes_)
+    write_legend(sheet, forest, tree, nodes.feature[[visit.node for visit in visits[:MOST_VISITS]]])
+    p = write_probabilities(sheet, nodes, visits, forest.classes_, voter.smoothing, voter.prior)
     if voter.soft:
         sheet.note("These probabilities are the tree's ballot.")
         return
     if voter.matrix is not None:
         _write_risks(sheet, p, voter.matrix, forest.classes_)
-    reason = "the likeliest class" if voter.matrix is None else "the class of least risk"
-    sheet.finding(f"The tree votes for {reason}: {label(forest.classes_[voter.label(p[:, None])[0]])}.")
+    reason = "the highest probability" if voter.matrix is None else "the least risk"
+    sheet.finding(
+        f"The tree votes for {reason}: class {label(forest.classes_[voter.label(stored[:, None])[0]])}."
+    )
 
 
 def _write_risks(sheet: Worksheet, p: np.ndarray, matrix: np.ndarray, classes: np.ndarray) -> None:
-    """The few least risks. Each term is a true class: its probability, times what the call would then cost."""
+    """The few least risks. A term is a true class's probability, times what the call would then cost."""
     cheapest = np.argsort([bayes_risk(p, costs) for costs in matrix.T], kind="stable")[:MOST_CLASSES]
     terms = [f"if truly {label(one)}" for one in classes]
     for call in sorted(cheapest):
@@ -84,39 +108,33 @@ def _write_risks(sheet: Worksheet, p: np.ndarray, matrix: np.ndarray, classes: n
 
 
 def _write_vote(sheet: Worksheet, forest: Forest, trees: np.ndarray, ballots: np.ndarray) -> np.ndarray:
-    """Returns (n_classes,) the scores."""
-    weights, names = forest.tree_weights_[trees], [f"tree {tree}" for tree in trees]
-    order = np.argsort(-ballots @ weights, kind="stable")
-    each = [f"class {label(one)}" for one in forest.classes_[order]]
-    about: dict[str, Any] = {"h": ballots[order].T, "terms": names, "each": each, "shown": MOST_CLASSES}
-    meaning = (
-        "a tree's probability of the class"
-        if forest.voter().soft
-        else "1 if a tree votes for the class, else 0"
-    )
+    """(n_classes,) the scores, from the (n_classes, n_trees) `ballots`."""
+    weights, soft = forest.tree_weights_[trees], forest.voter().soft
+    order = leading(ballots @ weights, MOST_CLASSES)
+    about: dict[str, Any] = {"h": ballots[order].T, "each": class_names(forest.classes_[order])}
+    about |= {"terms": [f"tree {tree}" for tree in trees], "shown": MOST_CLASSES}
+    meaning = "a tree's probability of the class" if soft else "1 if a tree votes for the class, else 0"
     if np.ptp(weights) == 0:
         sheet.note(f"All T trees count alike, and h is {meaning}.")
         scores = sheet.step("score", majority_share, T=len(trees), given=["T"], **about)
     else:
         sheet.note(f"Each tree has the weight w that it earned out of bag, and h is {meaning}.")
         scores = sheet.step("score", weighted_share, w=weights[:, None], given=["w"], **about)
+    if not soft:
+        sheet.finding(f"The trees' votes, unweighted: {tally(forest.classes_, ballots.sum(axis=1))}.")
     return scores[np.argsort(order)]
 
 
 def _write_choice(sheet: Worksheet, forest: Forest, scores: np.ndarray, position: int) -> np.ndarray:
     """The rule that picks the class. Returns (n_classes,) the probabilities."""
-    decision, classes = forest.decision_, forest.classes_
+    decision, classes, p = forest.decision_, forest.classes_, scores
     if type(decision) not in (HighestScore, TunedThreshold):
         sheet.note(f"{name_of(decision)} turns the scores into a label.")
         return decision.probabilities(scores[None])[0]
-    p = scores
     if type(decision) is TunedThreshold:
         sheet.note("A curve that was fitted out of bag turns the scores s into probabilities.")
         p = write_calibrated(
-            sheet,
-            decision,
-            scores,
-            np.array([position if decision.threshold_ is None else decision.positive_]),
+            sheet, decision, scores, position if decision.threshold_ is None else decision.positive_
         )
     if decision.matrix_ is not None:
         sheet.note("The class of least Bayes risk wins.")
@@ -124,22 +142,15 @@ def _write_choice(sheet: Worksheet, forest: Forest, scores: np.ndarray, position
     elif type(decision) is HighestScore:
         sheet.note("The highest score wins; of equals, the first class.")
     elif decision.threshold_ is not None:
-        others = "" if len(classes) == 2 else " Otherwise the likeliest other class wins."
-        sheet.note(
-            f"A row is called {label(classes[decision.positive_])} from a probability of {number(decision.threshold_)}.{others}"
-        )
+        name, otherwise = label(classes[decision.positive_]), " Otherwise the likeliest other class wins."
+        rule = f"Class {name} wins from a probability of {exact(decision.threshold_)}."
+        sheet.note(rule + otherwise * (len(classes) > 2))
     else:
-        order = np.argsort(-tilted_score(p, decision.prior_, decision.tilt_), kind="stable")
-        each = [f"class {label(one)}" for one in classes[order]]
+        order = leading(tilted_score(p, decision.prior_, decision.tilt_), MOST_CLASSES)
         sheet.note("The highest tilted score wins.")
+        about: dict[str, Any] = {"each": class_names(classes[order]), "shown": MOST_CLASSES, "given": ["g"]}
         sheet.step(
-            "tilted score",
-            tilted_score,
-            p=p[order],
-            prior=decision.prior_[order],
-            g=decision.tilt_,
-            each=each,
-            shown=MOST_CLASSES,
+            "tilted score", tilted_score, p=p[order], prior=decision.prior_[order], g=decision.tilt_, **about
         )
     return p
 

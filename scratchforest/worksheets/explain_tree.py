@@ -5,19 +5,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scratchforest.core.equations import equation
 from scratchforest.core.step import Quotient
 from scratchforest.core.table import Table
-from scratchforest.ensemble.voting import weighted_share
 from scratchforest.tree import C45Tree
 from scratchforest.tree.descent import leaf_probability
+from scratchforest.tree.importance import shares_of
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.rules import branch_fraction
 from scratchforest.worksheets.digits import label, number
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import condition, counted, some, tally, value_text
+from scratchforest.worksheets.wording import class_names, condition, counted, leading, some, tally, value_text
 
 MOST_VISITS = 14  # on a printed path
 MOST_CLASSES = 3  # that are worked in full
+
+
+@equation("p = sum(w * h)", source="Quinlan, C4.5: a row that lacks a value", status="standard")
+def mixed_probability(w: np.ndarray, h: np.ndarray) -> np.ndarray:
+    """A row's probability, when shares `w` of it end in leaves that give `h`. Both are (n_leaves, ...)."""
+    return np.sum(w * h, axis=0)
 
 
 class Visit(NamedTuple):
@@ -60,81 +67,61 @@ def write_row(sheet: Worksheet, row: Table) -> None:
         sheet.note("A category that was never seen in training counts as missing.")
 
 
-def write_path(
-    sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray, m: float, prior: np.ndarray
-) -> Any:
-    """The path through a one-tree table. Returns the (n_classes,) probabilities, smoothed by `m` rows of `prior`."""
+def write_path(sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray) -> list[Visit]:
+    """Print the path through a one-tree table, and return it."""
     visits = list(follow(nodes, 0, row.values[0]))
-    with sheet.spoiler():
-        _write_visits(sheet, nodes, row, classes, visits)
-    ends = [visit for visit in visits if visit.stops]
-    counts = nodes.counts[:, [visit.node for visit in ends]]
-    if any(nodes.feature[visit.node] >= 0 for visit in ends):
-        sheet.finding(
-            "Where no training row had its category, the row stops, and that node serves as the leaf."
-        )
-    at_ends, shares = leaf_probability(counts, m, prior[:, None]), np.array([visit.share for visit in ends])
-    order = np.argsort(-at_ends @ shares, kind="stable")
-    about: dict[str, Any] = {"each": [f"class {label(one)}" for one in classes[order]], "shown": MOST_CLASSES}
-    if len(ends) == 1:
-        p = sheet.step(
-            "probability in the leaf",
-            leaf_probability,
-            n=counts[order, 0],
-            m=m,
-            prior=prior[order] * (m > 0),
-            **about,
-        )
-    else:
-        sheet.note(
-            "The row lacks a value, so it takes every branch there, in proportion to the training rows. "
-            "Its probability is the mean of the leaves' class shares h, weighted by its own share w in each."
-        )
-        h = at_ends[order].T if m else Quotient(counts[order].T, counts.sum(axis=0)[:, None])
-        terms = [f"node {visit.node}" for visit in ends]
-        p = sheet.step(
-            "probability over the leaves",
-            weighted_share,
-            w=shares[:, None],
-            h=h,
-            terms=terms,
-            symbol="p",
-            **about,
-        )
-    return p[np.argsort(order)]
-
-
-def _write_visits(
-    sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray, visits: list[Visit]
-) -> None:
     divided = any(visit.lacks for visit in visits)
-    rows = []
+    rows: list[list[Any]] = []
     for node, parent, share, *_ in visits:
-        feature = nodes.feature[parent]
-        way = (
-            ["the root", ""]
-            if parent < 0
-            else [condition(nodes, row.columns, parent, node), _value(row, feature)]
-        )
+        way, feature = ["the root", ""], nodes.feature[parent]
+        if parent >= 0:
+            value = value_text(row.columns[feature], row.values[0, feature])
+            way = [condition(nodes, row.columns, parent, node), value]
         rows.append([node, *way, *[number(share)] * divided, tally(classes, nodes.counts[:, node], most=3)])
     if len(rows) > MOST_VISITS:
         gap = ["...", f"{counted(len(rows) - MOST_VISITS + 1, 'node')} more", *[""] * (len(rows[0]) - 2)]
         rows[MOST_VISITS - 5 : -4] = [gap]
     header = ["node", "branch taken", "its value", *["its share"] * divided, "training rows there"]
     sheet.table(header, rows, given=len(header), most=MOST_VISITS)
+    if any(visit.stops and nodes.feature[visit.node] >= 0 for visit in visits):
+        sheet.note("Where no training row had its category, the row stops, and that node serves as the leaf.")
+    return visits
 
 
-def _value(row: Table, feature: int) -> str:
-    column, value = row.columns[feature], row.values[0, feature]
-    return value_text(column, value)
+def write_probabilities(
+    sheet: Worksheet, nodes: Nodes, visits: list[Visit], classes: np.ndarray, m: float = 0.0, prior: Any = 0.0
+) -> np.ndarray:
+    """(n_classes,) the probabilities where a path ends. Each leaf also holds `m` rows, shared as `prior`."""
+    ends, prior = [visit for visit in visits if visit.stops], np.broadcast_to(prior, len(classes))
+    counts, shares = nodes.counts[:, [one.node for one in ends]], np.array([one.share for one in ends])
+    in_leaves = leaf_probability(counts, m, prior[:, None])
+    order = leading(in_leaves @ shares, MOST_CLASSES)
+    about: dict[str, Any] = {"each": class_names(classes[order]), "shown": MOST_CLASSES, "symbol": "p"}
+    if len(ends) > 1:
+        sheet.note(
+            "The row lacks a value, so it takes every branch there, in proportion to the training rows. "
+            "Its probability is the mean of the leaves' class shares h, weighted by its own share w in each."
+        )
+        h = in_leaves[order].T if m else Quotient(counts[order].T, counts.sum(axis=0)[:, None])
+        about["terms"] = [f"node {visit.node}" for visit in ends]
+        p = sheet.step("probability", mixed_probability, w=shares[:, None], h=h, given=["w"], **about)
+    elif m:
+        about |= {"n": counts[order, 0], "m": m, "prior": prior[order], "given": ["n", "m"]}
+        p = sheet.step("probability", leaf_probability, **about)
+    else:
+        p = sheet.step("probability", shares_of, a=counts[order, 0], given=["a"], **about)
+    return p[np.argsort(order)]
 
 
 def write_tree_decision(sheet: Worksheet, model: C45Tree, row: Table) -> None:
     """How a `C45Tree` decides one row."""
     sheet.stage("The path")
     write_row(sheet, row)
-    p = write_path(sheet, model.tree().nodes, row, model.classes_, 0.0, np.zeros(len(model.classes_)))
+    nodes = model.tree().nodes
+    p = write_probabilities(sheet, nodes, write_path(sheet, nodes, row, model.classes_), model.classes_)
     sheet.verify("probabilities", p, model.predict_proba(row)[0])
     sheet.stage("The decision")
     sheet.note("The likeliest class wins; of equals, the one that is declared first.")
-    sheet.finding(f"The prediction is {label(model.predict(row)[0])}, with probability {number(p.max())}.")
+    sheet.finding(
+        f"The prediction is class {label(model.predict(row)[0])}, with probability {number(p.max())}."
+    )

@@ -1,7 +1,7 @@
 """The check of a whole forest: every tree, every weight, and what was decided out of bag."""
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from scratchforest.worksheets.replay import compare_tables, compare_with_textboo
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.votes import write_tree_score
 
-SEARCHES = 10_000  # columns times nodes that the textbook searches in the trees that are not shown
+SEARCHES = 50_000  # columns times nodes that the textbook searches in the trees that are not shown
 
 
 def forest_comparisons(again: Regrowth, shown: int, thorough: bool) -> Iterator[Comparison]:
@@ -29,7 +29,7 @@ def forest_comparisons(again: Regrowth, shown: int, thorough: bool) -> Iterator[
     forest only each root and an even sample of the other nodes.
     """
     forest, scores = again.forest, []
-    work = np.count_nonzero(forest.nodes_.feature >= 0) * again.planting.n_tried
+    work = int(np.sum(forest.nodes_.feature >= 0)) * again.planting.n_tried
     stride, decrease = 1 if thorough else 1 + work // SEARCHES, np.zeros(again.X.shape[1])
     yield Comparison("number of trees", again.planting.n_trees, len(forest.nodes_.roots))
     yield from _same_fit("", again.twin, forest, ["prior_", "smoothing_"])
@@ -91,12 +91,13 @@ def _decision_comparisons(again: Regrowth) -> Iterator[Comparison]:
     twin.decision_ = clone(twin.decision_)
     twin._decide(again.training, again.ballots, np.flatnonzero(again.weights), len(again.X))
     yield from _same_fit("decision_.", twin.decision_, again.forest.decision_)
-    yield from _same_fit("", twin, again.forest, ["oob_proba_", "oob_accuracy_", "oob_class_coverage_"])
+    if not again.forest.oob_refusal_:
+        yield from _same_fit("", twin, again.forest, ["oob_proba_", "oob_accuracy_", "oob_class_coverage_"])
 
 
-def _same_fit(owner: str, refitted: Any, stored: Any, names: list[str] | None = None) -> Iterator[Comparison]:
+def _same_fit(owner: str, refitted: Any, stored: Any, names: Sequence[str] = ()) -> Iterator[Comparison]:
     """The numbers that two fits learned. This covers a user's own part too, even if it lists no steps."""
-    for name in names or getattr(refitted, "__dict__", ()):
+    for name in names or list(getattr(refitted, "__dict__", {})):
         value = getattr(refitted, name, None)
         if (
             name.endswith("_")

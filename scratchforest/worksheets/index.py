@@ -52,7 +52,5 @@ def all_equations() -> dict[str, Callable[..., Any]]:
 def listing_of(function: Callable[..., Any]) -> Listing:
     """What the index says about a tagged function."""
     topic = TOPICS[function.__module__.split(".")[1]]
-    name = function.__name__
-    return Listing(
-        topic, *vars(function)["equation"], f"{function.__module__}.{name}", f"test_{name}_by_hand"
-    )
+    name, (formula, source, status) = function.__name__, vars(function)["equation"]
+    return Listing(topic, formula, source, status, f"{function.__module__}.{name}", f"test_{name}_by_hand")

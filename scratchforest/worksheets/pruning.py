@@ -10,7 +10,7 @@ from scratchforest.tree.textbook import Node, Sample
 from scratchforest.worksheets.digits import number
 from scratchforest.worksheets.replay import Replay
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import weight_text
+from scratchforest.worksheets.wording import some, weight_text
 
 DEEPEST = 100  # the textbook prunes by recursion, which would not get through a much deeper tree
 
@@ -28,36 +28,32 @@ def write_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sa
     heaviest = max(reversed(children), key=lambda child: round(tree.nodes.counts[:, child].sum(), 6))
     choices = {"a leaf": counts[:, None], "the subtree": _leaf_counts(tree, node, sample)}
     if model.subtree_raising and tree.nodes.feature[heaviest] >= 0:  # a raised leaf is just a leaf
-        choices["its heaviest branch, raised"] = _leaf_counts(tree, heaviest, sample)
+        choices["the heaviest branch"] = _leaf_counts(tree, heaviest, sample)
     estimates = [estimated_errors(one, confidence) for one in choices.values()]
     rows = [
-        [
-            name,
-            len(each),
-            training_errors(one).sum(),
-            " + ".join(map(number, each)) if 1 < len(each) < 7 else "",
-            each.sum(),
-        ]
+        [name, _leaves_text(one), _abridged(list(map(number, each))), each.sum()]
         for (name, one), each in zip(choices.items(), estimates, strict=True)
     ]
-    sheet.table(["choice", "leaves", "errors E", "U of each leaf", "estimate U"], rows, given=3)
+    sheet.table(["choice", "W/E of each leaf", "U of each leaf", "estimate"], rows, given=2)
     as_leaf, as_tree, as_branch, *_ = [*(each.sum() for each in estimates), np.inf]
     becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch)
-    fate = (
-        "it is pruned to a leaf"
-        if becomes_leaf
-        else "the branch is raised"
-        if is_raised
-        else "the subtree stays"
-    )
-    sheet.finding(
-        f"The smaller tree wins unless its estimate is worse by more than {PRUNING_SLACK}. So {fate}."
-    )
+    fate = "the branch is raised" if is_raised else "the subtree stays"
+    sheet.note(f"The smaller tree wins unless its estimate is worse by more than {PRUNING_SLACK}.")
+    sheet.finding(f"So {'it is pruned to a leaf' if becomes_leaf else fate}.")
+
+
+def _leaves_text(counts: np.ndarray) -> str:
+    pairs = zip(counts.sum(axis=0).round(1), training_errors(counts).round(1), strict=True)
+    return _abridged([f"{weight_text(W)}/{weight_text(E)}" for W, E in pairs])
+
+
+def _abridged(texts: list[str]) -> str:
+    return some(texts, 5 if len(texts) <= 5 and len(some(texts)) < 35 else 2)
 
 
 def _write_estimate(sheet: Worksheet, counts: np.ndarray, confidence: float) -> None:
     """The steps to one leaf's estimate."""
-    W, E, title = counts.sum(), training_errors(counts), "estimate as a leaf"
+    W, E, title = counts.sum(), float(training_errors(counts)), "estimate as a leaf"
     if confidence > 0.5:
         sheet.note("Above a confidence of 0.5 there is no such limit, and U is simply E.")
         return
@@ -77,7 +73,7 @@ def _write_estimate(sheet: Worksheet, counts: np.ndarray, confidence: float) -> 
 
 
 def _leaf_counts(tree: Replay, node: int, sample: Sample) -> np.ndarray:
-    """(n_classes, n_leaves) the class weights when `sample` goes down from `node`. Empty leaves are left out."""
+    """(n_classes, n_leaves) the class weights of the leaves that `sample` reaches from `node`."""
     ends = sorted((at, part) for at, part, _ in tree.visit(node, sample) if tree.nodes.feature[at] < 0)
     return np.transpose([part.counts(len(tree.classes)) for _, part in ends if len(part.rows)])
 

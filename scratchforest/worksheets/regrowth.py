@@ -3,14 +3,14 @@
 import copy
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from scratchforest.core.errors import ScratchforestWarning
-from scratchforest.core.table import Table
+from scratchforest.core.table import Column, Table
 from scratchforest.ensemble import Forest
 from scratchforest.ensemble.assembly import assemble
 from scratchforest.ensemble.ballots import seen_by
@@ -21,6 +21,9 @@ from scratchforest.tree.growth import Attempt
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.textbook import Sample
 from scratchforest.worksheets.replay import Replay, Search
+from scratchforest.worksheets.sheet import Worksheet
+
+LONGEST_NAME = 32
 
 
 class Regrown(NamedTuple):
@@ -92,12 +95,30 @@ class Regrowth:
         )
 
 
-def columns_seen(forest: Forest, tree: int) -> tuple:
-    """The columns that a tree tests: the user's own, unless the `features` part makes others."""
-    features = forest.features_
-    return (
-        features.view_columns(tree // features.group_size_) if hasattr(features, "view") else forest.columns_
+def columns_seen(forest: Forest, tree: int) -> tuple[Column, ...]:
+    """The columns that a tree tests. One that the `features` part made may have too long a name: "r12"."""
+    if not hasattr(forest.features_, "view"):
+        return forest.columns_
+    columns = enumerate(forest.features_.view_columns(tree // forest.features_.group_size_))
+    own = {column.name for column in forest.columns_}
+    return tuple(
+        one if len(one.name) <= LONGEST_NAME or one.name in own else one._replace(name=f"r{j}")
+        for j, one in columns
     )
+
+
+def write_legend(sheet: Worksheet, forest: Forest, tree: int, features: Iterable[int]) -> None:
+    """Spell out those of a tree's `features` whose names `columns_seen` has shortened."""
+    if hasattr(forest.features_, "view"):
+        short, full = (
+            columns_seen(forest, tree),
+            forest.features_.view_columns(tree // forest.features_.group_size_),
+        )
+        rows = [
+            [short[j].name, full[j].name] for j in sorted(set(features)) if j >= 0 and short[j] != full[j]
+        ]
+        if rows:
+            sheet.table(["column", "stands for"], rows, given=2, most=len(rows))
 
 
 def rows_seen(forest: Forest, tree: int, X: Table) -> Table:

@@ -60,7 +60,7 @@ def write_rotation(
     view = features.view(X[row], range(group, group + 1))
     with sheet.headline():
         sheet.note(
-            f"For every {counted(features.group_size_, 'tree')}, the columns' standard scores z are dealt into "
+            f"For every {counted(features.group_size_, 'tree')}, the standard scores z are dealt into "
             "triples, and each triple is turned onto its principal axes a. The results join the originals."
         )
         title = f"row {row} in the first rotated column of tree {tree}"

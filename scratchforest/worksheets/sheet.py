@@ -216,7 +216,7 @@ class Worksheet:
             self._marks[mark] = before
 
     def _printed(self, answers: bool) -> list[Printed]:
-        return list(printed(self._entries, flag("answers", answers)))
+        return printed(self._entries, flag("answers", answers))
 
     def _named_values(self) -> Iterator[tuple[str, Any]]:
         yield from self._recorded.items()

@@ -1,6 +1,7 @@
 """The worksheet of one split: every candidate's score, one of them worked in full, and why the winner won."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from scratchforest.tree.criteria import average_gain_bar, gain_ratio, ratio_if_a
 from scratchforest.tree.rules import first_best, typical_features
 from scratchforest.tree.textbook import Candidate, Sample
 from scratchforest.worksheets.candidate import branches_of, write_candidate, write_node_impurity
-from scratchforest.worksheets.digits import number
+from scratchforest.worksheets.digits import label, number
 from scratchforest.worksheets.replay import Replay, path_to
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.wording import branch_text, counted, some, tally, weight_text, whereabouts
@@ -27,7 +28,7 @@ def write_split(sheet: Worksheet, tree: Replay, node: int, column: Any = None) -
     counts = sample.counts(len(tree.classes))
     where = whereabouts(tree.nodes, tree.X.columns, node)
     with sheet.headline():
-        sheet.note(f"This is {where}. Its rows by class: {tally(tree.classes, counts)}.")
+        sheet.note(f"This is {where}. Its rows: {tally(tree.classes, counts)}.")
         if reason := _why_unsearched(tree, node, sample):
             sheet.finding(f"It is a leaf, because {reason}.")
             return
@@ -40,10 +41,11 @@ def write_split(sheet: Worksheet, tree: Replay, node: int, column: Any = None) -
     with sheet.headline():
         _write_candidates(sheet, tree, candidates)
     worked = winner if column is None else _chosen(tree, candidates, column)
-    with sheet.spoiler():
+    with sheet.spoiler() if column is None else nullcontext():
         if worked:
             u = None if search.u is None else search.u[list(search.tried).index(worked.feature)]
             write_candidate(sheet, tree, sample, worked, u)
+    with sheet.spoiler():
         by_ratio = tree.rules.criterion.merit is ratio_if_above_average
         barred = _write_bar(sheet, tree, candidates) if by_ratio and winner else []
     with sheet.headline():
@@ -74,7 +76,7 @@ def _chosen(tree: Replay, candidates: list[Candidate], column: Any) -> Candidate
 
 
 def _write_candidates(sheet: Worksheet, tree: Replay, candidates: list[Candidate]) -> None:
-    """The table of scores. Of many candidates it shows the best, but in the order in which they were tried."""
+    """The table of scores. Of many candidates it shows the best, in the order in which they were tried."""
     merit = tree.rules.criterion.merit
     scores = {"gain": [one.gain for one in candidates]}
     if tree.rules.mdl and any(one.raw_gain != one.gain for one in candidates):
@@ -91,7 +93,7 @@ def _write_candidates(sheet: Worksheet, tree: Replay, candidates: list[Candidate
         scored = candidates[i].split_information > 0
         cells = [values[i] if scored else None for values in scores.values()]
         rows.append([tree.X.names[candidates[i].feature], _counts_text(tree, candidates[i]), *cells])
-    order = "/".join(map(str, map(some, tree.classes[:, None])))
+    order = "/".join(map(label, tree.classes))
     header = [
         "column",
         f"branches, as {order}" if len(order) < CELL_WIDTH - 14 else "branches, by class",

@@ -33,7 +33,8 @@ class Substitution:
         """Entry `index` in numbers that give `result` as printed. None if the formula is undefined there."""
         self.operands, self.captioned = [], False
         line = self._expand(self.formula, index)
-        if not np.isfinite([result, evaluate(line, {}), *(value for _, value in self.operands)]).all():
+        numbers = [result, float(evaluate(line, {})), *(value for _, value in self.operands)]
+        if not np.isfinite(numbers).all():
             return None
         for digits in range(4, 18):
             for node, value in self.operands:
@@ -87,7 +88,7 @@ class Substitution:
         terms = [self._expand(inner, (term, *index)) for term in range(n_shown)]
         if n_shown < n_terms:
             combine = REDUCTIONS["sum" if name == "mean" else name]
-            terms.append(self._operand(combine(values[(slice(n_shown, None), *index)])))
+            terms.append(self._operand(combine(np.moveaxis(values, 0, -1)[index][n_shown:])))
         for term, caption in zip(terms, captions, strict=False):
             if caption:
                 vars(term)["caption"] = caption

@@ -122,9 +122,10 @@ def _write_pruning(
 
 
 def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_grown: int) -> None:
-    nodes, parents, labels = final.nodes, final.nodes.parents(), model.tree().labels
-    sheet.note(f"Nodes grown: {n_grown:,}. Left in the end: {nodes.n_nodes:,}. To see another, pass node=.")
-    level, shown = np.array([node]), []
+    nodes, parents, names = final.nodes, final.nodes.parents(), final.X.names
+    labels = final.classes[model.tree().labels]
+    sheet.note(f"Nodes grown: {n_grown:,}. Left in the end: {nodes.n_nodes:,}. Any of them can be audited.")
+    level, shown = np.array([node]), list[int]()
     while level.size and len(shown) < 9:
         shown, level = shown + level.tolist(), nodes.children(level)
     rows = [
@@ -132,9 +133,7 @@ def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_g
             at,
             f"{parents[at]}, if {condition(nodes, final.X.columns, parents[at], at)}" if at else "",
             tally(final.classes, nodes.counts[:, at], most=3),
-            f"says {label(final.classes[labels[at]])}"
-            if nodes.feature[at] < 0
-            else f"asks {final.X.names[nodes.feature[at]]}",
+            f"asks {names[nodes.feature[at]]}" if nodes.n_children[at] else f"says {label(labels[at])}",
         ]
         for at in shown[:9]
     ]

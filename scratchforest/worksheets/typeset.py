@@ -61,14 +61,21 @@ def _unbracketed(node: ast.expr, notation: Notation) -> tuple[str, Binding]:
             return notation.minus(_write(operand, notation, at_least)), Binding.SIGNED
         case ast.BinOp():
             return _arithmetic(node, notation)
-        case ast.Compare(left, [op], [right]):
-            sides = [_write(side, notation, Binding.SUM) for side in (left, right)]
-            return notation.indicator(notation.sign(SIGNS[type(op)]).join(sides)), Binding.ATOM
+        case ast.Compare():
+            return notation.indicator(_condition(node, notation)), Binding.ATOM
         case ast.IfExp(test, body, orelse):
-            yes, condition, no = (_write(part, notation, Binding.SUM) for part in (body, test, orelse))
+            yes, no = (_write(part, notation, Binding.SUM) for part in (body, orelse))
+            condition = _condition(test, notation)
             return yes + notation.word("if") + condition + notation.word("else") + no, Binding.CHOICE
     assert isinstance(node, ast.Call)
     return _call(ast.unparse(node.func), [*node.args, *(one.value for one in node.keywords)], notation)
+
+
+def _condition(node: ast.expr, notation: Notation) -> str:
+    if not isinstance(node, ast.Compare):
+        return _write(node, notation, Binding.SUM)
+    sides = [_write(side, notation, Binding.SUM) for side in (node.left, *node.comparators)]
+    return notation.sign(SIGNS[type(node.ops[0])]).join(sides)
 
 
 def _arithmetic(node: ast.BinOp, notation: Notation) -> tuple[str, Binding]:

@@ -98,9 +98,7 @@ def write_tree_score(sheet: Worksheet, again: Regrowth, tree: Regrown) -> float:
     with sheet.headline():
         if type(voting).weigh is OOBAccuracyVote.weigh and len(labels):
             right = np.bincount(labels, labels == predicted, len(again.forest.classes_))
-            sheet.note(
-                f"Of its N = {counted(len(labels), 'row')} out of bag, count those of each class that it gets right."
-            )
+            sheet.note(f"Of its {counted(len(labels), 'row')} out of bag, count those that it gets right.")
             terms = [f"class {label(one)}" for one in again.forest.classes_]
             return float(
                 sheet.step(

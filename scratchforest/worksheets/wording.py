@@ -16,15 +16,14 @@ SMALL_TABLE = (24, 8)  # rows and columns: up to this size, the data goes on the
 
 
 def write_data(
-    sheet: Worksheet, X: Table, y: np.ndarray, weights: np.ndarray | None, in_full: bool = True
+    sheet: Worksheet, X: Table, y: np.ndarray, weights: np.ndarray | None = None, in_full: bool = True
 ) -> None:
     """Say what the data is, and print it if it is small enough to work on by hand."""
     classes, counts = np.unique(y, return_counts=True)
-    gaps = np.count_nonzero(np.isnan(X.values))
+    gaps = int(np.isnan(X.values).sum())
     missing = f", with {counted(gaps, 'missing value')}" if gaps else ""
-    sheet.note(
-        f"{counted(len(X), 'row')} of {counted(X.shape[1], 'column')}{missing}. Classes: {tally(classes, counts)}."
-    )
+    size = f"{counted(X.shape[1], 'column')}{missing}, and {counted(len(X), 'row')}"
+    sheet.note(f"{size}: {tally(classes, counts)}.")
     if in_full and len(X) <= SMALL_TABLE[0] and X.shape[1] <= SMALL_TABLE[1]:
         extra = {"class": list(map(label, y))} | ({} if weights is None else {"weight": weights.tolist()})
         cells = [
@@ -46,7 +45,7 @@ def value_text(column: Column, value: float) -> str:
     )
 
 
-def branch_text(column: Column, threshold: float, branch: int) -> str:
+def branch_text(column: Column, threshold: float, branch: int | np.integer) -> str:
     """What a branch asks of a value: "<= 75", "> 75" or "= sunny"."""
     if column.categories is not None:
         return f"= {label(column.categories[branch])}"
@@ -68,20 +67,42 @@ def whereabouts(nodes: Nodes, columns: Sequence[Column], node: int) -> str:
 
 
 def tally(classes: np.ndarray, counts: np.ndarray, most: int = 8) -> str:
-    """Class weights in words: "no (5), yes (9)". Absent classes are left out."""
-    pairs = zip(classes, counts, strict=True)
-    return (
-        some((f"{label(name)} ({weight_text(count)})" for name, count in pairs if count > 0), most) or "none"
-    )
+    """Class weights in words, without the absent classes.
 
-
-def weight_text(weight: float) -> str:
-    """A count, or a weight that missing values have made fractional."""
-    return exact(round(weight, 3) if weight >= 1 else float(f"{weight:.3g}"))
-
-
-def counted(count: float, noun: str) -> str:
+    >>> tally(np.array(["no", "yes"]), np.array([5, 9])), tally(np.array([0, 1]), np.array([0, 2.5]))
+    ('5 no, 9 yes', '2.5 of class 1')
     """
+    texts = [
+        f"{weight_text(count)} {'' if name[:1].isalpha() else 'of class '}{name}"
+        for name, count in zip(map(label, classes), counts, strict=True)
+        if count > 0
+    ]
+    return some(texts, most) or "none"
+
+
+def class_names(classes: np.ndarray) -> list[str]:
+    """Names for the entries of a step."""
+    return [f"class {label(one)}" for one in classes]
+
+
+def leading(scores: np.ndarray, most: int) -> np.ndarray:
+    """All positions, the `most` highest scores first. Those keep their own order, which tells no winner.
+
+    >>> leading(np.array([0.1, 0.3, 0.2, 0.4]), 2)
+    array([1, 3, 0, 2])
+    """
+    ranked = np.argsort(-scores, kind="stable")
+    return np.append(np.sort(ranked[:most]), np.sort(ranked[most:]))
+
+
+def weight_text(weight: Any) -> str:
+    """A count, or a weight that missing values have made fractional."""
+    return exact(round(float(weight), 3) if weight >= 1 else float(f"{weight:.3g}"))
+
+
+def counted(count: float | np.integer, noun: str) -> str:
+    """A count with its noun.
+
     >>> counted(1, "row"), counted(5472, "row")
     ('1 row', '5,472 rows')
     """

@@ -37,18 +37,20 @@ class Working:
         self.tag = vars(step.equation)["equation"]
         self.arguments = bind(step.equation, **step.arguments)
         self.arrays = {name: _as_floats(step, name, value) for name, value in self.arguments.items()}
+        self.by_formula = evaluate(self.formula.plain, self.arrays)
         self.result = np.array(
             step.equation(**{name: _as_argument(value) for name, value in self.arguments.items()})
         )
         self.terms = [] if step.terms is None else [label(term) for term in step.terms]
         self.entries = self._entries()
+        self.n_shown = step.shown + (self.result.size == step.shown + 1)  # one more line beats a remark
 
     def lines(self) -> list[Line]:
         """The first few entries of the result, written out in numbers."""
         spelled = {name: one for name, one in self.arguments.items() if isinstance(one, Quotient | Total)}
         substitution = Substitution(self.formula.plain, self.arrays | spelled, self.terms)
         lines = []
-        for entry, index in zip(self.entries[: self.step.shown], np.ndindex(self.result.shape), strict=False):
+        for entry, index in zip(self.entries[: self.n_shown], np.ndindex(self.result.shape), strict=False):
             result = float(self.result[index])
             numbers = substitution.written_out(index, result)
             lines.append(Line(entry, numbers, number(0.0 if _is_noise(result, numbers) else result)))
@@ -56,7 +58,7 @@ class Working:
 
     def comparisons(self) -> Iterator[Comparison]:
         """The printed formula against its function, and the result against what the fit stored."""
-        printed = evaluate(self.formula.plain, self.arrays)
+        printed = self.by_formula
         if printed.size == self.result.size:
             printed = np.where(np.isfinite(printed), printed, self.result.reshape(printed.shape))
         what = f"{self.step.name} (the formula of {self.step.equation.__name__} against its function)"

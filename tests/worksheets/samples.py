@@ -19,11 +19,11 @@ def summed_names(function):
             yield from names(child, summed or reduces)
 
     found = list(names(parse(function).plain, False))
-    return {name for name, summed in found if summed} - {name for name, summed in found if not summed}
+    return {name for name, summed in found if summed and (name, False) not in found}
 
 
 def samples(function, n_samples=30):
-    """Shares, then counts, then small counts with zeros and ties, in turn. Only where the result is defined."""
+    """Shares, counts, and small counts with zeros and ties, in turn; only where the result is defined."""
     rng = np.random.default_rng(0)
     vectors, formula = summed_names(function), parse(function).plain
     draws = [
@@ -37,13 +37,13 @@ def samples(function, n_samples=30):
             name: np.asarray(draw(4 if name in vectors else ()), dtype=float)
             for name in inspect.signature(function).parameters
         }
+        whole = [name for name, kind in function.__annotations__.items() if kind is int and name in arguments]
+        arguments |= {name: np.int64(np.ceil(arguments[name])) for name in whole}
         if {"low", "high"} <= arguments.keys():
             arguments["low"], arguments["high"] = np.sort([arguments["low"], arguments["high"]], axis=0)
         if "u" in arguments:
             arguments["u"] = rng.random(arguments["u"].shape)
         with np.errstate(all="ignore"):
-            defined = (
-                np.isfinite(function(**arguments)).all() and np.isfinite(evaluate(formula, arguments)).all()
-            )
+            defined = np.isfinite([function(**arguments), evaluate(formula, arguments)]).all()
         if defined:
             yield arguments

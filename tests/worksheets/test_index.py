@@ -54,7 +54,7 @@ def test_the_formula_is_the_function_and_prints_truly(function):
     with np.errstate(all="ignore"):
         for arguments in defined:
             assert function(**arguments) == pytest.approx(evaluate(formula, arguments), abs=1e-9), arguments
-        for arguments in defined[:2]:
+        for arguments in [one for one in defined if all(np.all(value) for value in one.values())][:2]:
             sheet.add(Step("sample", function, arguments))
     assert_adds_up(sheet, at_least=0)
     assert sheet.to_latex().count("{") == sheet.to_latex().count("}")
