@@ -46,7 +46,9 @@ def write_learned(sheet: Worksheet, cost: CentreCost, X: Table, y: np.ndarray, *
         sheet.verify("gains", gains, cost.gains_)
     sheet.stage("All columns")
     _write_columns(sheet, X.names, names, sizes, offsets, gains)
-    raw = _write_costs(sheet, cost, X.names, names, sizes, offsets, gains)
+    d, e = _write_distances(sheet, cost, X.names, names, offsets, gains)
+    sheet.stage("Costs")
+    raw = _write_costs(sheet, cost, names, sizes, d, e)
     sheet.verify("costs before the guards", raw, cost.raw_costs_)
     _write_guarded(sheet, cost, names, sizes, raw)
 
@@ -56,42 +58,39 @@ def _write_offsets(
 ) -> np.ndarray:
     """(n_classes,) the squared offsets along column `j`."""
     known = ~np.isnan(X.values[:, j])
-    cells, sizes = X.values[known, j], np.bincount(labels[known], minlength=len(names))
-    present, offsets = np.flatnonzero(sizes), np.zeros(len(names))
+    cells, present, offsets = X.values[known, j], np.unique(labels[known]), np.zeros(len(names))
     each = [names[k] for k in present]
     if len(present) < len(names):
         sheet.note("A class with no known value in this column has no offset along it.")
     if len(present) and X.nominal[j]:
-        bins = plain_bins(X, j, labels, 0)
-        sheet.note("The centre of a nominal column is the share of rows in each category.")
-        f_i, f = (
-            Quotient(bins.counts[:, present], sizes[present]),
-            Quotient(bins.counts.sum(axis=1, keepdims=True), len(cells)),
-        )
-        offsets[present] = sheet.step(
-            "squared offset", centres.nominal_squared_offset, f_i=f_i, f=f, terms=bins.names, each=each
-        )
+        bins = plain_bins(X, j, labels, n_bins=0)
+        offsets[present] = _write_nominal(sheet, bins.counts[:, present], bins.names, each)
     elif len(present):
-        low, high = cells.min(), cells.max()
-        sheet.step(
-            "first value, scaled", scale_to_range, x=cells[0], low=low, high=high, given=("x", "low", "high")
-        )
-        sheet.note("Every known value is scaled so, and a centre is their total over their number.")
-        scaled = scale_to_range(cells, low, high)
-        totals = np.array([scaled[labels[known] == k].sum() for k in present])
-        mu = sheet.step(
-            "data centre", centres.mean_centre, total=scaled.sum(), n=len(cells), stored=cost.centre_[j]
-        )
-        mu_i = sheet.step(
-            "class centre",
-            centres.mean_centre,
-            total=totals,
-            n=sizes[present],
-            each=each,
-            stored=cost.class_centres_[j, present],
-        )
-        offsets[present] = sheet.step("squared offset", centres.squared_offset, mu_i=mu_i, mu=mu, each=each)
+        stored = cost.centre_[j], cost.class_centres_[j, present]
+        offsets[present] = _write_numeric(sheet, cells, labels[known], each, stored)
     return offsets
+
+
+def _write_nominal(sheet: Worksheet, counts: np.ndarray, categories: list[str], each: list[str]) -> Any:
+    sheet.note("The centre of a nominal column is the share of rows in each category.")
+    f_i, f = Quotient(counts, counts.sum(axis=0)), Quotient(counts.sum(axis=1, keepdims=True), counts.sum())
+    return sheet.step(
+        "squared offset", centres.nominal_squared_offset, f_i=f_i, f=f, terms=categories, each=each
+    )
+
+
+def _write_numeric(
+    sheet: Worksheet, cells: np.ndarray, labels: np.ndarray, each: list[str], stored: Any
+) -> Any:
+    first = {"x": cells[0], "low": cells.min(), "high": cells.max()}
+    sheet.step("first value, scaled", scale_to_range, given=first, **first)
+    sheet.note("Every known value is scaled so, and a centre is their total over their number.")
+    scaled = scale_to_range(cells, cells.min(), cells.max())
+    present, sizes = np.unique(labels, return_counts=True)
+    totals = np.array([scaled[labels == k].sum() for k in present])
+    mu = sheet.step("data centre", centres.mean_centre, total=scaled.sum(), n=len(cells), stored=stored[0])
+    mu_i = sheet.step("class centre", centres.mean_centre, total=totals, n=sizes, each=each, stored=stored[1])
+    return sheet.step("squared offset", centres.squared_offset, mu_i=mu_i, mu=mu, each=each)
 
 
 def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int) -> np.ndarray:
@@ -125,31 +124,27 @@ def _write_columns(
     )
 
 
+def _write_distances(
+    sheet: Worksheet, cost: Any, columns: list[str], names: list[str], offsets: np.ndarray, gains: Any
+) -> tuple[np.ndarray, np.ndarray]:
+    """(n_classes,) the weighted and the plain distances, which are the same if there are no gains."""
+    about: dict[str, Any] = {"delta2": offsets, "terms": columns, "each": names}
+    e = sheet.step("distance", centres.centre_distance, stored=cost.distances_, **about)
+    if gains is None:
+        return e, e
+    if cost.reading == "A":
+        sheet.note("In this reading all classes share one weight for a column: the sum of their gains.")
+        gains = gains.sum(axis=1, keepdims=True)
+    about["stored"] = cost.weighted_distances_
+    return sheet.step("weighted distance", centres.weighted_centre_distance, w=gains, **about), e
+
+
 def _write_costs(
-    sheet: Worksheet,
-    cost: Any,
-    columns: list[str],
-    names: list[str],
-    sizes: np.ndarray,
-    offsets: np.ndarray,
-    gains: np.ndarray | None,
+    sheet: Worksheet, cost: CentreCost, names: list[str], sizes: np.ndarray, d: np.ndarray, e: np.ndarray
 ) -> np.ndarray:
     """(n_classes,) costs by true class, or a matrix of costs by pair."""
-    about: dict[str, Any] = {"delta2": offsets, "terms": columns, "each": names}
-    d = e = sheet.step("distance", centres.centre_distance, stored=cost.distances_, **about)
-    by_pair = gains is not None and cost.reading == "A"
-    if gains is not None:
-        w = gains.sum(axis=1, keepdims=True) if by_pair else gains
-        d = sheet.step(
-            "weighted distance",
-            centres.weighted_centre_distance,
-            w=w,
-            stored=cost.weighted_distances_,
-            **about,
-        )
-    sheet.stage("Costs")
-    vanishes = min(d.min(), e.min()) < NO_DISTANCE
-    if gains is None and not vanishes:
+    reading, vanishes = getattr(cost, "reading", None), min(d.min(), e.min()) < NO_DISTANCE
+    if reading is None and not vanishes:
         sheet.note("Missing a class costs its distance.")
         return e
     gamma = sheet.step(
@@ -158,14 +153,12 @@ def _write_costs(
     if vanishes:
         sheet.finding("A class is at no distance from the centre of the data, so the costs are the factors.")
         return gamma
-    if by_pair:
-        true, predicted = np.nonzero(~np.eye(len(names), dtype=bool))
-        pairs, raw = (
-            [f"{names[a]} called {names[b]}" for a, b in zip(true, predicted, strict=True)],
-            np.diag(gamma),
-        )
-        raw[true, predicted] = sheet.step(
-            "cost", factors.pair_cost, gamma=gamma[true], d_true=d[true], d_predicted=d[predicted], each=pairs
+    if reading == "A":
+        a, b = np.nonzero(~np.eye(len(names), dtype=bool))
+        pairs = [f"{names[true]} called {names[called]}" for true, called in zip(a, b, strict=True)]
+        raw = np.diag(gamma)
+        raw[a, b] = sheet.step(
+            "cost", factors.pair_cost, gamma=gamma[a], d_true=d[a], d_predicted=d[b], each=pairs
         )
         return raw
     with sheet.headline():

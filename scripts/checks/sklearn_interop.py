@@ -121,9 +121,8 @@ def conformance() -> int:
     failed, n_unexplained = defaultdict(dict), 0
     for name, estimator in estimators.items():
         results = [one for one in check_estimator(estimator, on_fail=None) if one["status"] != "skipped"]
-        print(
-            f"check_estimator: {name} passes {sum(one['status'] == 'passed' for one in results)} of {len(results)}"
-        )
+        n_passed = sum(one["status"] == "passed" for one in results)
+        print(f"check_estimator: {name} passes {n_passed} of {len(results)}")
         for result in results:
             if result["status"] == "failed":
                 failed[result["check_name"]][name] = result["exception"]
