@@ -5,13 +5,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.table import Table
 from scratchforest.core.threads import in_order
 from scratchforest.cost.risk import least_risk_class
+from scratchforest.tree.crowns import Crowns, find_crowns
 from scratchforest.tree.descent import NO_PIECES, Pieces, Rows, descend, leaf_probability, posteriors
 from scratchforest.tree.nodes import Nodes
 
-WALKERS = 2**15  # rows times trees sent down at once: few enough that the working arrays stay in cache
+WALKERS = 2**17  # rows times trees sent down at once: few enough that the working arrays stay in cache
 ROWS = 2**12
 
 
@@ -30,13 +32,9 @@ class Voter(NamedTuple):
         """The class of least risk; without costs, the likeliest. Of equals, the first."""
         if self.matrix is not None:
             return least_risk_class(proba, self.matrix)
-        label, best = np.zeros(proba.shape[1], dtype=np.intp), proba[0]
-        for position in range(1, len(proba)):  # `argmax` is slow across a short first axis
-            label, best = (
-                np.maximum(label, position * (proba[position] > best)),
-                np.maximum(best, proba[position]),
-            )
-        return label
+        # `argmax` is slow across the first axis. The first best class has the most classes after it.
+        n_after = np.arange(len(proba), dtype=np.uint16)[::-1, None]
+        return len(proba) - 1 - ((proba == proba.max(axis=0)) * n_after).max(axis=0).astype(np.intp)
 
     def label_of_counts(self, counts: np.ndarray) -> np.ndarray:
         return self.label(leaf_probability(counts, self.smoothing, self.prior[:, None]))
@@ -63,48 +61,101 @@ def runs(length: int, step: int) -> list[range]:
     return [range(start, min(start + step, length)) for start in range(0, length, step)]
 
 
-def walk(nodes: Nodes, features: Any, X: Table) -> Iterator[tuple[range, np.ndarray, Pieces]]:
+def poll(nodes: Nodes, features: Any, voter: Voter, weights: np.ndarray, X: Table, n_jobs: int) -> np.ndarray:
+    """(n_rows, n_classes) the weighted share of the ballots that each class gets."""
+    keep_freed_memory()
+    crowns = find_crowns(nodes) if len(X) * len(weights) >= WALKERS // 4 and len(X) >= 256 else None
+    box = _BallotBox(nodes, voter, weights)
+
+    def count(rows: range) -> np.ndarray:
+        walks = _walk(nodes, crowns, features, X[rows.start : rows.stop])
+        totals = sum((box.add_up(*walked, len(rows)) for walked in walks), start=np.zeros(1))
+        return totals / totals.sum(axis=1, keepdims=True)
+
+    return np.concatenate(list(in_order(count, runs(len(X), ROWS), n_jobs)))
+
+
+def _walk(
+    nodes: Nodes, crowns: Crowns | None, features: Any, X: Table
+) -> Iterator[tuple[slice, np.ndarray, Pieces]]:
     """Send all the rows down a few trees at a time. Yields the trees, and `descend`'s result tree by tree."""
     n_trees, size = len(nodes.roots), group_size(features, len(nodes.roots))
     at_once = max(1, WALKERS // len(X))
     for viewers in runs(n_trees, size * max(1, min(at_once, 8 * WALKERS // X.values.size) // size)):
         view, offsets = seen_by(features, X, viewers)
-        ready = Rows.of(view)
+        ready, columns = Rows.of(view), None
+        if crowns is not None and view.values.size <= 3 * len(X) * len(
+            viewers
+        ):  # or turning it costs too much
+            columns = (
+                view.values.reshape(-1, len(X), view.shape[1]).transpose(0, 2, 1).copy().reshape(-1, len(X))
+            )
         for run in runs(len(viewers), at_once):
-            trees, rows = viewers[run.start : run.stop], offsets[run, None] + np.arange(len(X))
-            yield trees, *descend(nodes, ready, rows.ravel(), nodes.roots[trees].repeat(len(X)))
+            trees, firsts = (
+                slice(viewers[run.start], viewers[run.stop - 1] + 1),
+                offsets[run.start : run.stop],
+            )
+            if crowns is None or columns is None:
+                starts = nodes.roots[trees].repeat(len(X))
+            else:
+                starts = crowns.pass_through(trees, columns, firsts // len(X) * view.shape[1], ready.has_gaps)
+            yield trees, *descend(nodes, ready, (firsts[:, None] + np.arange(len(X))).ravel(), starts.ravel())
 
 
-def poll(nodes: Nodes, features: Any, voter: Voter, weights: np.ndarray, X: Table, n_jobs: int) -> np.ndarray:
-    """(n_rows, n_classes) the weighted share of the ballots that each class gets."""
-    weights = weights / weights.max()
-    by_node = None
-    if len(X) * len(weights) > nodes.n_nodes:  # many rows will share each leaf
-        node_weights = weights.repeat(np.diff(nodes.roots, append=nodes.n_nodes))
-        by_node = _on_grid(
-            voter.ballots(voter.proba(nodes, np.arange(nodes.n_nodes))) * node_weights, weights
+class _BallotBox:
+    """Adds up weighted ballots. A node's ballot is worked out when a row first ends there."""
+
+    def __init__(self, nodes: Nodes, voter: Voter, weights: np.ndarray) -> None:
+        self.nodes, self.voter = nodes, voter
+        self.large = float(1 << len(weights).bit_length())
+        self.weights, self.known = self._on_grid(weights / weights.max()), np.zeros(nodes.n_nodes, dtype=bool)
+        self.of_node = (
+            np.empty(nodes.counts.shape[::-1]) if voter.soft else np.empty(nodes.n_nodes, np.uint16)
         )
 
-    def count(rows: range) -> np.ndarray:
-        totals = np.zeros((len(nodes.counts), len(rows)))
-        for trees, ends, pieces in walk(nodes, features, X[rows.start : rows.stop]):
-            if by_node is None or pieces.walker.size:
-                cast = voter.ballots(voter.proba(nodes, ends, pieces)) * weights[trees].repeat(len(rows))
-                cast = _on_grid(cast, weights)
-            else:
-                cast = by_node.take(ends, axis=1, mode="wrap")
-            totals += cast.reshape(len(totals), len(trees), len(rows)).sum(axis=1)
-        return (totals / totals.sum(axis=0)).T
+    def add_up(self, trees: slice, ends: np.ndarray, pieces: Pieces, n_rows: int) -> np.ndarray:
+        """(n_rows, n_classes) the ballots of some trees, given where the rows ended, tree after tree."""
+        self._learn(trees, ends)
+        cast = self.of_node.take(ends, axis=0, mode="wrap")
+        if pieces.walker.size:
+            is_split = np.bincount(pieces.walker) > 0
+            split, which = is_split.nonzero()[0], (is_split.cumsum() - 1).take(pieces.walker)
+            cast[split] = self._cast(ends[split], pieces._replace(walker=which))
+        weights, n_classes = self.weights[trees], len(self.nodes.counts)
+        if self.voter.soft:
+            return (
+                self._on_grid(cast.reshape(len(weights), -1) * weights[:, None])
+                .sum(axis=0)
+                .reshape(n_rows, -1)
+            )
+        if n_classes == 2:
+            second = np.einsum("t,tr->r", weights, cast.reshape(-1, n_rows))
+            return np.column_stack([weights.sum() - second, second])
+        cells = cast.reshape(-1, n_rows) + np.arange(0, n_rows * n_classes, n_classes)
+        return np.bincount(cells.ravel(), weights.repeat(n_rows), n_rows * n_classes).reshape(n_rows, -1)
 
-    return np.concatenate(list(in_order(count, runs(len(X), ROWS), n_jobs)))
+    def _learn(self, trees: slice, ends: np.ndarray) -> None:
+        first, last = np.append(self.nodes.roots, self.nodes.n_nodes)[[trees.start, trees.stop]]
+        if last - first <= len(ends):  # nearly every leaf will be reached
+            reached = first + (~self.known[first:last]).nonzero()[0]
+        else:
+            reached = np.sort(ends[~self.known[ends]])
+            reached = reached[np.diff(reached, prepend=-1) > 0]
+        for run in runs(len(reached), WALKERS // len(self.nodes.counts)):
+            some = reached[run.start : run.stop]
+            self.of_node[some] = self._cast(some, NO_PIECES)
+        self.known[reached] = True
 
+    def _cast(self, ends: np.ndarray, pieces: Pieces) -> np.ndarray:
+        """(n_walkers, n_classes) probabilities if the vote is soft, or else (n_walkers,) labels."""
+        proba = self.voter.proba(self.nodes, ends, pieces)
+        return np.ascontiguousarray(proba.T) if self.voter.soft else self.voter.label(proba).astype(np.uint16)
 
-def _on_grid(cast: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Round away the last bits, so that sums of ballots are exact and do not depend on their order.
+    def _on_grid(self, amounts: np.ndarray) -> np.ndarray:
+        """Round away the last bits of amounts up to 1, so that their sums are exact in any order.
 
-    A row then gets the same score, bit for bit, whichever rows it is predicted with.
-    """
-    large = float(1 << len(weights).bit_length())
-    cast += large
-    cast -= large
-    return cast
+        A row then gets the same score, bit for bit, whichever rows it is predicted with.
+        """
+        amounts += self.large
+        amounts -= self.large
+        return amounts

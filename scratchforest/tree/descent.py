@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from scratchforest.core.equations import equation
+from scratchforest.core.segments import starts_of
 from scratchforest.core.table import Table
 from scratchforest.tree.frontier import join
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.rules import branch_fraction
 
-STEPS = 3  # taken between two checks for rows that have arrived
+KEEP_GOING = (
+    0.6  # rows that have arrived are dropped once the rest are fewer than this: it costs about a step
+)
 
 
 class Pieces(NamedTuple):
@@ -33,12 +36,13 @@ class Rows(NamedTuple):
     cells: np.ndarray  # (n_rows * n_features,) row after row
     n_features: int
     nominal: np.ndarray  # (n_features,)
+    has_gaps: bool
     plain: bool  # every cell is a known number
 
     @staticmethod
     def of(X: Table) -> "Rows":
-        nominal = X.nominal
-        return Rows(X.values.ravel(), X.shape[1], nominal, not (nominal.any() or np.isnan(X.values).any()))
+        nominal, has_gaps = X.nominal, bool(np.isnan(X.values).any())
+        return Rows(X.values.ravel(), X.shape[1], nominal, has_gaps, not (has_gaps or nominal.any()))
 
 
 @equation(
@@ -59,15 +63,15 @@ def descend(nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tupl
     offsets = rows * X.n_features
     ends = _walk(nodes, X, offsets, starts)
     pieces, landed = NO_PIECES, []
-    if not X.plain:
+    if X.has_gaps:
         split = _lacks_value(nodes, X, offsets, ends).nonzero()[0]
         pieces = Pieces(split, ends[split], np.ones(len(split)))
     while pieces.walker.size:
         pieces = _share_out(nodes, pieces)
         pieces = pieces._replace(node=_walk(nodes, X, offsets[pieces.walker], pieces.node))
         splits_again = _lacks_value(nodes, X, offsets[pieces.walker], pieces.node)
-        landed.append(pieces.take(~splits_again))
-        pieces = pieces.take(splits_again)
+        landed.append(pieces.take((~splits_again).nonzero()[0]))
+        pieces = pieces.take(splits_again.nonzero()[0])
     return ends, join([*landed, pieces])
 
 
@@ -79,40 +83,44 @@ def posteriors(
     shares = leaf_probability(nodes.counts.take(ends, axis=1), smoothing, prior)
     if pieces.walker.size:
         parts = leaf_probability(nodes.counts.take(pieces.node, axis=1), smoothing, prior) * pieces.share
-        shares[:, pieces.walker] = 0
-        shares += [np.bincount(pieces.walker, part, len(ends)) for part in parts]
+        mixed = np.array([np.bincount(pieces.walker, part, len(ends)) for part in parts])
+        shares = mixed + shares * ~mixed.any(axis=0)
     return shares
 
 
 def _walk(nodes: Nodes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np.ndarray:
     """(n_walkers,) the node where each stops: a leaf, or a test that has no branch for its value."""
-    at = ends = starts.astype(np.intp)
-    moving = np.arange(len(at))
+    at = ends = starts.astype(np.intp, copy=False)
+    walkers, moved = None, np.True_
     while True:
-        for _ in range(STEPS):
-            earlier, at = at, _step(nodes, X, offsets, at)
-        moved = at != earlier
-        n_moved = np.count_nonzero(moved)
-        if n_moved <= 0.7 * len(at):  # dropping those that have arrived costs about as much as a step
-            ends[moving] = at
-            if not n_moved:
+        features = nodes.feature.take(at, mode="wrap")
+        going = features >= 0 if X.plain else (features >= 0) & moved
+        n_going = np.count_nonzero(going)
+        if n_going <= KEEP_GOING * len(at):
+            if walkers is None:
+                ends = at.copy()
+            else:
+                ends[walkers] = at
+            if not n_going:
                 return ends
-            kept = moved.nonzero()[0]
-            moving, at, offsets = moving.take(kept), at.take(kept), offsets.take(kept)
+            kept = going.nonzero()[0]
+            walkers = kept if walkers is None else walkers.take(kept, mode="wrap")
+            at, offsets, features = (part.take(kept, mode="wrap") for part in (at, offsets, features))
+        below = _step(nodes, X, X.cells.take(offsets + features, mode="clip"), features, at)
+        at, moved = below, moved if X.plain else below != at
 
 
-def _step(nodes: Nodes, X: Rows, offsets: np.ndarray, at: np.ndarray) -> np.ndarray:
+def _step(nodes: Nodes, X: Rows, values: np.ndarray, features: np.ndarray, at: np.ndarray) -> np.ndarray:
     """One level down. At a leaf the comparison with NaN is false, and the first child is the leaf itself."""
-    features = nodes.feature.take(at, mode="wrap")
-    values = X.cells.take(offsets + features, mode="clip")
-    goes_right = values > nodes.threshold.take(at, mode="wrap")
-    below = np.add(nodes.first_child.take(at, mode="wrap"), goes_right, dtype=np.intp)
-    if X.plain:
-        return below
-    lacks = np.isnan(values)
-    by_category = (X.nominal.take(features) & (features >= 0) & ~lacks).nonzero()[0]
-    below[by_category] = _child_of_category(nodes, at[by_category], values[by_category].astype(np.intp))
-    return np.where(lacks, at, below)
+    below = nodes.first_child.take(at, mode="wrap")
+    below += values > nodes.threshold.take(at, mode="wrap")
+    if X.nominal.any():
+        named = (X.nominal.take(features) & (features >= 0) & ~np.isnan(values)).nonzero()[0]
+        below[named] = _child_of_category(nodes, at[named], values[named].astype(np.intp))
+    if X.has_gaps:
+        lacks = np.isnan(values).nonzero()[0]
+        below[lacks] = at[lacks]
+    return below.astype(np.intp)
 
 
 def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> np.ndarray:
@@ -134,7 +142,9 @@ def _lacks_value(nodes: Nodes, X: Rows, offsets: np.ndarray, at: np.ndarray) -> 
 
 def _share_out(nodes: Nodes, pieces: Pieces) -> Pieces:
     """Divide each piece among its node's children, in proportion to their training weight."""
-    widths, children = nodes.n_children[pieces.node], nodes.children(pieces.node)
+    widths = nodes.n_children.take(pieces.node)
+    piece = np.arange(len(widths)).repeat(widths)
+    children = (nodes.first_child.take(pieces.node) - starts_of(widths)).take(piece) + np.arange(len(piece))
     weights = nodes.counts.take(children, axis=1).sum(axis=0)
-    fractions = branch_fraction(weights, np.add.reduceat(weights, widths.cumsum() - widths).repeat(widths))
-    return Pieces(pieces.walker.repeat(widths), children, pieces.share.repeat(widths) * fractions)
+    fractions = branch_fraction(weights, np.bincount(piece, weights).take(piece))
+    return Pieces(pieces.walker.take(piece), children, pieces.share.take(piece) * fractions)
