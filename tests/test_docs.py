@@ -15,6 +15,11 @@ def test_code_runs_and_prints_what_is_shown(page, tmp_path):
     for shown, printed in pages.run(page, tmp_path):
         if not pages.agrees(pages.shown_text(shown), printed):
             assert pages.shown_text(shown) == printed, "To refresh it: python -m scripts.build_docs"
+    if page.parent.name == "course":  # its pictures are all drawn by its own code
+        linked = {target.split("/")[-1] for _, target in pages.links(page.read_text(encoding="utf-8"))}
+        assert {name for name in linked if name.endswith(".png")} == {
+            one.name for one in tmp_path.glob("*.png")
+        }
 
 
 @each_page
