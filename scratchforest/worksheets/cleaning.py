@@ -59,8 +59,8 @@ def _write_vote(sheet: Worksheet, cleaner: EditedNearestNeighbours, around: Neig
 def _every_decision(cleaner: Cleaner, around: Neighbourhoods, may_go: np.ndarray) -> Iterator[Comparison]:
     """Every row is searched here, whereas the fit skips those that cannot matter."""
     labels, rows = around.labels, around.everyone
-    near, plainly = around.of_many(rows, getattr(cleaner, "k_", 1), rows)
-    yield from plainly
+    near = around.search(rows, getattr(cleaner, "k_", 1), rows)
+    yield from around.confirm(rows, near, rows)
     if not isinstance(cleaner, EditedNearestNeighbours):
         suspect = tomek_link(rows, labels, labels[near[:, 0]], near[near[:, 0], 0])
     elif cleaner.kind_sel == "all":

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.distance import squared_euclidean
+from scratchforest.core.distance import differences, squared_euclidean
 from scratchforest.core.settings import whole_number
 from scratchforest.core.step import Total
 from scratchforest.core.table import Table
@@ -23,7 +23,7 @@ from scratchforest.worksheets.wording import counted, some, value_text
 MOST_COLUMNS = 5  # of a table of centres
 STARTS = {
     "random": "The starts are different rows, drawn at random.",
-    "k-means++": "The first start is a random row. Each next is drawn by its squared distance to the nearest so far.",
+    "k-means++": "After a random row, each start is drawn by its squared distance to the nearest so far.",
 }
 
 
@@ -138,7 +138,8 @@ def _write_pass(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table, row: i
     for earlier in points.passes(kmeans.measured_starts_, number - 1):
         centres = earlier.centres
     names = [f"centre {i}" for i in range(len(centres))]
-    write_distances(sheet, "squared distance", space, row, centres, each=names)
+    diff = differences(space.values[row, :, None], centres.T, space.n_categories)
+    write_distances(sheet, "squared distance", diff, X.names, each=names)
     D2, labels = plain_distances(space[row], centres)[:, 0], points.nearest(centres)
     if np.isfinite(D2).all():
         sheet.step("cluster", nearest_centre, D2=D2, stored=labels[row])

@@ -1,4 +1,4 @@
-"""The samplers' and k-means' distances on a worksheet, and rows' neighbours found the plain way."""
+"""The samplers' and k-means' distances on a worksheet, and rows' neighbours confirmed the plain way."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,36 +19,35 @@ PLAIN_CELLS = 10**8  # differences that `check` works out to confirm one search:
 
 def write_units(sheet: Worksheet, X: Table, ranges: Ranges, scale: bool, row: int) -> None:
     """Say how distances are measured, and scale one value of `row` as an example."""
-    low, high = ranges
-    rules = [f"Numbers are {'scaled to their training range' if scale else 'in their own units'}."]
+    (low, high), numeric, rules = ranges, ~X.nominal, []
     if not scale and (high != 1).any():
-        rules = [
-            f"Numbers are divided by {exact(high[~X.nominal][0])}, so that their squares fit in a float."
-        ]
-    rules = [] if X.nominal.all() else rules
-    rules += ["Two different categories are 1 apart."] * bool(X.nominal.any())
-    rules += ["Only the m of d columns known on both sides count."] * bool(np.isnan(X.values).any())
+        rules.append(
+            f"Numbers are divided by {exact(high[numeric][0])}, so that their squares fit in a float."
+        )
+    elif numeric.any():
+        rules.append(f"Numbers are {'scaled to their training range' if scale else 'in their own units'}.")
+    if not numeric.all():
+        rules.append("Two different categories are 1 apart.")
+    if np.isnan(X.values).any():
+        rules.append("Only the m of d columns known on both sides count.")
     sheet.note(" ".join(rules))
-    workable = np.flatnonzero(
-        ~X.nominal & ~np.isnan(X.values[row]) & (low < high) & (high / 2 - low / 2 < 1e307)
-    )
-    if scale and workable.size:
-        j = workable[0]
+    workable = numeric & ~np.isnan(X.values[row]) & (low < high) & (high / 2 - low / 2 < 1e307)
+    if scale and workable.any():
+        j = workable.argmax()
         name = f"scaled {label(X.names[j])} of row {row}"
         sheet.step(name, scale_to_range, x=X.values[row, j], low=low[j], high=high[j])
 
 
 def write_distances(
-    sheet: Worksheet, name: str, space: Table, row: int, others: np.ndarray, each: Sequence[str] | None = None
+    sheet: Worksheet, name: str, diff: np.ndarray, columns: Sequence[str], each: Sequence[str] | None = None
 ) -> None:
-    """The squared distances from `row` to the (n_others, n_columns) `others`, the first two in full."""
-    diff = differences(space.values[row, :, None].repeat(len(others), axis=1), others.T, space.n_categories)
+    """Squared distances from (n_columns, n_pairs) differences, which are NaN where a value is missing."""
     known = np.sum(~np.isnan(diff), axis=0)
     if not known.all():
-        sheet.finding(f"Row {row} has no known column in common with it, which counts as infinitely far.")
+        sheet.finding("No column is known on both sides, which counts as infinitely far.")
         return
     arguments = {"diff": np.nan_to_num(diff), "d": len(diff), "m": known}
-    sheet.step(name, squared_distance, terms=space.names, each=each, shown=2, given=("d", "m"), **arguments)
+    sheet.step(name, squared_distance, terms=columns, each=each, shown=2, given=("d", "m"), **arguments)
 
 
 def class_numbers(classes: np.ndarray) -> str:
@@ -62,42 +61,50 @@ class Neighbourhoods:
 
     def __init__(self, X: Table, y: np.ndarray, scale: bool) -> None:
         self.X, self.y, self.scale = X, y, scale
-        self.labels = np.unique(y, return_inverse=True)[1]
+        self.labels, self.everyone = np.unique(y, return_inverse=True)[1], np.arange(len(X))
         self.ranges = measuring_ranges(X, scale)
         self.space = in_ranges(X, self.ranges)
-        self.everyone = np.arange(len(X))
+        # If the numbers had to be shrunk, so is the difference between two categories.
+        self._unit = 1.0 if scale else 1 / self.ranges[1].max()
         self._explained = False
 
-    def plain(self, row: int, k: int, among: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The `k` others nearest to `row`, and their squared distances, by sorting all the distances."""
-        others = among[among != row]
-        D2 = squared_euclidean(
-            self.space.values[row, :, None], self.space.values[others].T, self.X.n_categories
-        )
-        order = np.argsort(D2, kind="stable")[:k]
-        return others[order], D2[order]
+    def members(self, position: int) -> np.ndarray:
+        """The rows of the class at `position`."""
+        return np.flatnonzero(self.labels == position)
 
-    def of_many(self, rows: np.ndarray, k: int, among: np.ndarray) -> tuple[np.ndarray, Iterator[Comparison]]:
-        """(len(rows), k) neighbours from a new search, and its comparison with the plain way.
+    def search(self, rows: np.ndarray, k: int, among: np.ndarray) -> np.ndarray:
+        """(len(rows), k) each row's nearest others `among` those rows, from a new search."""
+        return nearest_neighbours(self.space if self.scale else self.X, k, rows, among)
 
-        The plain way takes quadratic time, so on a large table it confirms evenly spaced rows only.
+    def confirm(self, rows: np.ndarray, found: np.ndarray, among: np.ndarray) -> Iterator[Comparison]:
+        """That no row is nearer than those `found`, by sorting all the distances.
+
+        This takes quadratic time, so on a large table it is done for evenly spaced rows only.
         """
-        found = nearest_neighbours(self.space, k, rows, among)
         stride = 1 + len(rows) * len(among) * (self.X.shape[1] + 10) // PLAIN_CELLS
-        pairs = zip(rows[::stride], found[::stride], strict=True)
-        return found, (
-            Comparison(f"neighbours of row {i}", self.plain(i, k, among)[0], near) for i, near in pairs
-        )
+        for row, near in zip(rows[::stride], found[::stride], strict=True):
+            least = np.sort(self._distances(row, among[among != row]))[: len(near)]
+            what = f"distances from row {row} to its neighbours"
+            yield Comparison(what, least, self._distances(row, near), scale=1e-290)
 
     def write(self, sheet: Worksheet, row: int, k: int, among: np.ndarray, title: str) -> np.ndarray:
         """A table of a row's neighbours, which it returns. The first on a sheet also works out a distance."""
-        near, D2 = self.plain(row, k, among)
+        rows = np.array([row])
+        (near,) = self.search(rows, k, among)
+        sheet.verify_later(lambda: self.confirm(rows, near[None], among))
         if not self._explained:
             write_units(sheet, self.X, self.ranges, self.scale, row)
-            name = f"squared distance from row {row} to the nearest"
-            write_distances(sheet, name, self.space, row, self.space.values[near[:1]])
+            values = self.space.values
+            diff = differences(values[rows].T, values[near[:1]].T, self.X.n_categories, self._unit)
+            write_distances(sheet, f"squared distance from row {row} to the nearest", diff, self.X.names)
             self._explained = True
+        lines = zip(
+            (f"row {i}" for i in near), map(label, self.y[near]), self._distances(row, near), strict=True
+        )
         with sheet.spoiler():
-            lines = [[f"row {i}", label(self.y[i]), far] for i, far in zip(near, D2, strict=True)]
             sheet.table(["neighbour", "class", "squared distance"], lines, title, given=2, most=10)
         return near
+
+    def _distances(self, row: int, others: np.ndarray) -> np.ndarray:
+        values = self.space.values
+        return squared_euclidean(values[row, :, None], values[others].T, self.X.n_categories, self._unit)

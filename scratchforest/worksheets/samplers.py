@@ -15,11 +15,12 @@ from scratchforest.sampling.combined import SMOTEThenClean
 from scratchforest.sampling.hybrid import class_gap, rows_added, rows_removed
 from scratchforest.sampling.strategy import cut_counts, cut_size, grown_counts, grown_size
 from scratchforest.worksheets.cleaning import write_cleaning
+from scratchforest.worksheets.clusters import write_class_clusters
 from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.neighbourhoods import Neighbourhoods
 from scratchforest.worksheets.refit import refitted
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.smote import write_cluster_choice, write_neighbour_choice
+from scratchforest.worksheets.smote import write_parents
 from scratchforest.worksheets.synthetic import every_new_row, write_new_row
 from scratchforest.worksheets.wording import counted, some, write_data
 
@@ -46,7 +47,7 @@ def write_under_sampler(
     _write_sizes(sheet, sampler, targets)
     _write_dropped(sheet, sampler, len(X))
     if (at := _position(row, len(X))) is not None:
-        times = np.count_nonzero(sampler.origin_.source == at)
+        times = int(np.sum(sampler.origin_.source == at))
         sheet.finding(f"Row {at}, of class {label(y[at])}, is in the output {counted(times, 'time')}.")
 
 
@@ -84,34 +85,34 @@ def write_cleaner(sheet: Worksheet, fitted: Cleaner, X: Table, y: np.ndarray, *,
 def write_combined(
     sheet: Worksheet, fitted: SMOTEThenClean, X: Table, y: np.ndarray, *, row: Any = None, removed: Any = None
 ) -> None:
-    """`row` is a row of the output. `removed` is a row that the cleaner removed, by its number before that."""
+    """`row` is a row of the output. `removed` is one that the cleaner removed, by its number before that."""
     sampler = _begin(sheet, fitted, X, y)
     smote, cleaner = sampler.smote_, sampler.cleaner_
-    at = _position(row, len(sampler.origin_.source))
-    at = None if at is None else int(cleaner.origin_.source[at])
-    if removed is not None:
-        at = whole_number("removed", removed, low=0)
-        if row is not None or at not in cleaner.removed_:
-            raise InputError(f"Pass removed= without row=, as one of: {some(cleaner.removed_) or 'none'}.")
+    at = _before_cleaning(cleaner, row, removed)
     grown, labels = X.with_values(smote.make_rows(X, smote.origin_)), y[smote.origin_.source]
+    targets = grown_counts(smote.sampling_strategy, smote.classes_, smote.classes_.searchsorted(y))
+    sheet.verify("class sizes before cleaning", targets, cleaner.counts_)
     sheet.verify("origin_", smote.origin_.take(cleaner.origin_.source), sampler.origin_)
     _write_sizes(sheet, sampler, _sizes_after(cleaner, labels))
-    sheet.note(
-        "Below, rows are numbered as before the cleaning. Pass removed= for one that did not survive it."
-    )
+    sheet.note("Below, rows are numbered as before the cleaning. Pass removed= for one that it removed.")
     if row is not None:
         sheet.finding(f"Output row {row} was row {at} then.")
     # Unless a row is asked for, the making of one is shown in brief, to leave room for the cleaning.
     making = sheet if at is not None else Worksheet("")
-    making.verify(
-        "grown sizes",
-        grown_counts(smote.sampling_strategy, smote.classes_, smote.classes_.searchsorted(y)),
-        cleaner.counts_,
-    )
     _write_growth(making, smote, X, y, at)
     if making is not sheet:
         sheet.nest("A new row", making)
     write_cleaning(sheet, cleaner, grown, labels, at)
+
+
+def _before_cleaning(cleaner: Cleaner, row: Any, removed: Any) -> int | None:
+    """The row that was asked for, as the cleaner numbers it."""
+    if removed is None:
+        at = _position(row, len(cleaner.origin_.source))
+        return None if at is None else int(cleaner.origin_.source[at])
+    if row is not None or whole_number("removed", removed, low=0) not in cleaner.removed_:
+        raise InputError(f"Pass removed= without row=, as one of: {some(cleaner.removed_) or 'none'}.")
+    return int(removed)
 
 
 def _begin(sheet: Worksheet, fitted: Kind, X: Table, y: np.ndarray) -> Kind:
@@ -150,9 +151,8 @@ def _write_sizes(sheet: Worksheet, sampler: Sampler, targets: np.ndarray) -> Non
 
 def _write_dropped(sheet: Worksheet, sampler: Sampler, n_rows: int) -> None:
     dropped = np.setdiff1d(np.arange(n_rows), sampler.origin_.source)
-    sheet.finding(
-        f"Dropped at random, with the seed {sampler.seed_}: {'rows ' + some(dropped) if dropped.size else 'no row'}."
-    )
+    which = f"rows {some(dropped)}" if dropped.size else "no row"
+    sheet.finding(f"Dropped at random, with the seed {sampler.seed_}: {which}.")
 
 
 def _write_growth(
@@ -171,9 +171,9 @@ def _write_growth(
     row = len(X) if row is None else row
     source = int(origin.source[row])
     if isinstance(sampler, ClusterSMOTE):
-        write_cluster_choice(sheet, sampler, X, y, source)
+        write_class_clusters(sheet, sampler, X, y, source)
     elif isinstance(sampler, SMOTE):
-        write_neighbour_choice(sheet, sampler, Neighbourhoods(X, y, sampler.scale), source)
+        write_parents(sheet, sampler, Neighbourhoods(X, y, sampler.scale), source)
     sheet.stage(f"Row {row if shown_as is None else shown_as} of the resampled table")
     sheet.note("Pass row= for another.")
     if origin.synthetic[row]:

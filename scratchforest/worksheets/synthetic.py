@@ -16,6 +16,16 @@ from scratchforest.worksheets.wording import value_text
 BLOCK = 4096  # rows checked at a time
 
 
+def mixed_classes(sampler: OverSampler) -> np.ndarray:
+    """The positions of the classes that were given synthetic rows, and not mere copies of an only row."""
+    return np.flatnonzero((sampler.resampled_counts_ > sampler.counts_) & (sampler.counts_ > 1))
+
+
+def children_of(sampler: OverSampler) -> np.ndarray:
+    """(n_rows,) how many new rows each input row is the source of."""
+    return np.bincount(sampler.origin_.source) - 1
+
+
 def parents_of(sampler: OverSampler, X: Table, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(len(rows), n_columns) each: the source of these synthetic output rows, and their partner or centre."""
     source, partner, _ = sampler.origin_.take(rows)

@@ -78,7 +78,7 @@ def test_starts_all_differ(init):
 
 def test_spread_starts_favour_far_rows():
     pairs = [set(sf.KMeans(2, random_state=seed).fit([[0], [1], [3]]).starts_.ravel()) for seed in range(400)]
-    # {0, 1} needs 0 then 1 (1/10) or 1 then 0 (1/5), each first row having the chance 1/3. At random it is 1/3.
+    # {0, 1} needs 0 then 1 (1/10) or 1 then 0 (1/5), each first row having the chance 1/3.
     assert pairs.count({0, 1}) / 400 == pytest.approx(0.1, abs=0.04)
 
 
