@@ -7,6 +7,7 @@ import numpy as np
 from scratchforest.core.errors import InputError, listing, warn
 from scratchforest.core.labels import as_labels, encode_labels
 from scratchforest.core.settings import resolve_seed, whole_number
+from scratchforest.data.dataset import counted
 
 GROUP_DEALS = 20  # shuffles tried in search of grouped folds that all hold every class
 
@@ -124,6 +125,6 @@ def too_few(name: str, label: Any, size: int, unit: str, folds: int) -> InputErr
     """The error for a class that cannot be in every fold."""
     advice = f"Use at most {size} folds" if size > 1 else f"Cross-validation needs at least 2 {unit}s of it"
     return InputError(
-        f'{name}: class "{label}" has only {size} {unit}{"s" * (size != 1)}, too few for {folds} folds, '
+        f'{name}: class "{label}" has only {counted(size, unit)}, too few for {folds} folds, '
         f"each of which must test it. {advice}."
     )
