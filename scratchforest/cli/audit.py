@@ -28,7 +28,7 @@ OTHERS = """smote:SMOTE borderline_smote:BorderlineSMOTE adasyn:ADASYN cluster_s
     random_over_sampler:RandomOverSampler random_under_sampler:RandomUnderSampler hybrid_sampler:HybridSampler
     kmeans:KMeans relieff:ReliefF information_gain:InformationGain tiered_features:TieredFeatures
     weighted_distance_cost:WeightedDistanceCost euclidean_cost:EuclideanCost"""
-DEEPER = ("part", "tree", "node", "row", "column")
+DEEPER = ("part", "tree", "node", "row", "column", "iteration", "removed", "thorough")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +44,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--node", type=int, metavar="N", help="a node of that tree; 0 is the root")
     group.add_argument("--row", type=int, metavar="R", help="a row to follow")
     group.add_argument("--column", metavar="NAME", help="the column to work in full")
+    group.add_argument("--iteration", type=int, metavar="N", help="a pass of k-means, from 1")
+    group.add_argument("--removed", type=int, metavar="R", help="a row that smote_tomek or smote_enn removed")
+    parser.add_argument(
+        "--thorough", action="store_const", const=True, help="search every node of a large forest"
+    )
     parser.add_argument(
         "--no-check", action="store_true", help="skip the comparison, which is slow on large data"
     )

@@ -62,7 +62,11 @@ def column(cells: Sequence[Any], significant: int | None = None) -> list[str]:
         value = 0.0 if abs(cell) <= noise else float(cell)
         if significant and not _is_short(value):
             return exact(float(f"{value:.{significant}g}"))
-        return f"{value:.3f}" if aligned and not significant and math.isfinite(value) else number(value)
+        return (
+            f"{value:.3f}"
+            if aligned and not significant and value and math.isfinite(value)
+            else number(value)
+        )
 
     return [text(cell) for cell in cells]
 

@@ -83,8 +83,11 @@ def write_path(sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray) 
         rows[MOST_VISITS - 5 : -4] = [gap]
     header = ["node", "branch taken", "its value", *["its share"] * divided, "training rows there"]
     sheet.table(header, rows, given=len(header), most=MOST_VISITS)
-    if any(visit.stops and nodes.feature[visit.node] >= 0 for visit in visits):
-        sheet.note("Where no training row had its category, the row stops, and that node serves as the leaf.")
+    if stuck := [visit.node for visit in visits if visit.stops and nodes.feature[visit.node] >= 0]:
+        sheet.note(
+            f"Node {stuck[0]} asks for {row.names[nodes.feature[stuck[0]]]}, but no training row there had "
+            "this row's category. So that node serves as the leaf."
+        )
     return visits
 
 

@@ -15,7 +15,7 @@ from scratchforest.core.errors import InputError
 OPERATORS: dict[type, Callable[..., Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
-    ast.Mult: lambda a, b: _times(a, b),
+    ast.Mult: operator.mul,
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
     ast.Lt: operator.lt,
@@ -79,7 +79,7 @@ def bind(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> dict[str
 
 
 def evaluate(node: ast.expr, arguments: Mapping[str, Any]) -> np.ndarray:
-    """The value of a plain formula. A division by zero gives infinity or NaN, silently.
+    """The value of a plain formula. Where it is undefined, it is not finite.
 
     >>> print(evaluate(ast.parse("sum(a * (a > 1))", mode="eval").body, {"a": [1, 2, 4]}))
     6.0
@@ -101,7 +101,7 @@ def _value(node: ast.expr, of: Callable[[ast.expr], np.ndarray], arguments: Mapp
         case ast.UnaryOp(op=ast.USub(), operand=operand):
             return -of(operand)
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in OPERATORS:
-            return OPERATORS[type(op)](of(left), of(right))
+            return _operate(op, of(left), of(right))
         case ast.IfExp(test, body, orelse):
             return np.where(of(test), of(body), of(orelse))
         case ast.Call(ast.Name(id=name), [inner]) if name in REDUCTIONS:
@@ -115,9 +115,12 @@ def _value(node: ast.expr, of: Callable[[ast.expr], np.ndarray], arguments: Mapp
     )
 
 
-def _times(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """A product in which zero wins over the undefined, so that 0 * log2(0) is 0."""
-    return np.where((a == 0) | (b == 0), 0.0, a * b)
+def _operate(op: ast.AST, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    result = OPERATORS[type(op)](a, b)
+    # An overflow or a division by zero is undefined. As infinity, it could end in a wrong 0 further on.
+    result = np.where(np.isinf(result) & np.isfinite(a) & np.isfinite(b), np.nan, result)
+    # But zero wins over the undefined, so that 0 * log2(0) is 0.
+    return np.where((a == 0) | (b == 0), 0.0, result) if isinstance(op, ast.Mult) else result
 
 
 class _Inliner(ast.NodeTransformer):

@@ -158,7 +158,8 @@ class MathML(Notation):
         return "<mo>,</mo>"
 
     def brackets(self, text: str, pair: str = "()") -> str:
-        left, right = (f'<mo stretchy="false" lspace="0" rspace="0">{fence}</mo>' for fence in pair)
+        size = 'symmetric="true" minsize="2em" maxsize="2em"' if "<mfrac>" in text else 'stretchy="false"'
+        left, right = (f'<mo {size} lspace="0" rspace="0">{fence}</mo>' for fence in pair)
         return left + text + right
 
     def indicator(self, comparison: str) -> str:

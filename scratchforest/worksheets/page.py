@@ -19,7 +19,7 @@ STYLE = """
   break-inside: avoid; overflow-x: auto }
 .worksheet .credit, .worksheet .remark { opacity: .75; font-size: .88em }
 .worksheet .credit { margin-left: .6em }
-.worksheet .line { margin: .5em 0 .5em 3.5em; text-indent: -2.5em; line-height: 2 }
+.worksheet .line { margin: .7em 0 .7em 3.5em; text-indent: -2.5em; line-height: 2 }
 .worksheet math { font-size: 1.12em; math-style: normal; text-indent: 0 }
 .worksheet munder > mtext { font-family: system-ui, sans-serif; opacity: .75; padding-top: .3em }
 .worksheet munder > mrow { border-bottom: 1px solid #8888; padding-bottom: .2em }

@@ -34,11 +34,11 @@ def write_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sa
         [name, _leaves_text(one), _abridged(list(map(number, each))), each.sum()]
         for (name, one), each in zip(choices.items(), estimates, strict=True)
     ]
-    sheet.table(["choice", "W/E of each leaf", "U of each leaf", "estimate"], rows, given=2)
+    title = f"The smaller tree wins, unless its estimate is worse by more than {PRUNING_SLACK}"
+    sheet.table(["choice", "W/E of each leaf", "U of each leaf", "estimate"], rows, title, given=2)
     as_leaf, as_tree, as_branch, *_ = [*(each.sum() for each in estimates), np.inf]
     becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch)
     fate = "the branch is raised" if is_raised else "the subtree stays"
-    sheet.note(f"The smaller tree wins unless its estimate is worse by more than {PRUNING_SLACK}.")
     sheet.finding(f"So {'it is pruned to a leaf' if becomes_leaf else fate}.")
 
 

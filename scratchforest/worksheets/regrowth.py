@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.errors import ScratchforestWarning
+from scratchforest.core.errors import InputError, ScratchforestWarning
 from scratchforest.core.table import Column, Table
 from scratchforest.ensemble import Forest
 from scratchforest.ensemble.assembly import assemble
@@ -43,6 +43,8 @@ class Regrowth:
         self.forest, self.twin, self.X, self.y, self.weights = forest, copy.copy(forest), X, y, weights
         with _quietly():
             self.planting = assemble(self.twin, X, np.searchsorted(forest.classes_, y), weights)
+        if self.planting.n_trees != len(forest.nodes_.roots):
+            raise InputError("n_estimators has changed since this forest was fitted. Fit it again.")
         self.training, self.voter = self.planting.training, self.twin.voter()
 
     def bags(self, trees: range) -> list[Bag]:

@@ -1,5 +1,6 @@
 """The worksheet of a `C45Tree`: a split, a pruning decision, and the tree that came of them."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -41,19 +42,36 @@ def write_c45(
     """`node` is a node of the finished tree, `column` the candidate to work, and `row` a row to follow."""
     whole_number("tree (a C45Tree is one tree)", tree, 0, 0)
     weights = training_weights(model, sample_weight, len(X))
-    used, labels = weights > 0, np.searchsorted(model.classes_, y)
-    sample = Sample(np.arange(used.sum()), labels[used], weights[used], weights[used])
-    regrown = model.grow(X[used], sample.labels, sample.weights)
-    grown = Replay(regrown.with_every_branch(X.n_categories), X[used], model.classes_, sample, model.rules())
-    final = grown._replace(nodes=model.tree().nodes)
+    grown, twin = _fit_again(model, X, y, weights)
+    final = grown._replace(nodes=twin.tree().nodes)
     node = whole_number("node", node, 0, final.nodes.n_nodes - 1)
-    sheet.verify_later(lambda: _comparisons(model, regrown, grown))
+    sheet.verify_later(lambda: _comparisons(model, twin, grown))
     sheet.title = "C4.5 tree"
     sheet.stage("The data")
     write_data(sheet, X, y, None if sample_weight is None else weights)
-    if row is not None:
-        write_tree_decision(sheet, model, X[whole_number("row", row, 0, len(X) - 1)])
-        return
+    if any(one.mismatch() for one in compare_tables("", twin.nodes_, model.nodes_)):
+        sheet.note("MISMATCH. Grown again from the data, this tree differs from the stored one.")
+    if row is None:
+        _write_node(sheet, twin, grown, final, node, column)
+    else:
+        write_tree_decision(sheet, twin, X[whole_number("row", row, 0, len(X) - 1)])
+
+
+def _fit_again(model: C45Tree, X: Table, y: np.ndarray, weights: np.ndarray) -> tuple[Replay, C45Tree]:
+    """The tree as it grew, and a copy of the model that holds it pruned, whatever the model stored."""
+    used, twin = weights > 0, copy.copy(model)
+    X, labels, weights = X[used], np.searchsorted(model.classes_, y[used]), weights[used]
+    nodes = model.grow(X, labels, weights)
+    twin.nodes_ = collapse(nodes)
+    if model.prune:
+        twin.nodes_ = Pruner(X, labels, weights, model.confidence, model.subtree_raising).prune(twin.nodes_)
+    sample = Sample(np.arange(len(X)), labels, weights, weights)
+    return Replay(nodes.with_every_branch(X.n_categories), X, model.classes_, sample, model.rules()), twin
+
+
+def _write_node(
+    sheet: Worksheet, model: C45Tree, grown: Replay, final: Replay, node: int, column: Any
+) -> None:
     origin = _origin(final.nodes, node, grown.nodes)
     sheet.stage(f"The split at node {node}")
     if len(path_to(grown.nodes, origin)) > len(path_to(final.nodes, node)):
@@ -140,16 +158,12 @@ def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_g
     sheet.table(["node", "comes from node", "rows", "it"], rows, given=4, most=9)
 
 
-def _comparisons(model: C45Tree, regrown: Nodes, grown: Replay) -> Iterator[Comparison]:
+def _comparisons(model: C45Tree, twin: C45Tree, grown: Replay) -> Iterator[Comparison]:
     """The grown tree against the textbook's search, and the stored one against the textbook's pruning."""
     yield from compare_with_textbook("the grown tree", grown, searched=lambda node: True)
-    if len(regrown.levels()) <= DEEPEST:
-        pruned = textbook_pruned(model, grown).compacted()
-    else:
-        pruner = Pruner(
-            grown.X, grown.sample.labels, grown.sample.weights, model.confidence, model.subtree_raising
-        )
-        pruned = pruner.prune(collapse(regrown)) if model.prune else collapse(regrown)
+    pruned = (
+        textbook_pruned(model, grown).compacted() if len(grown.nodes.levels()) <= DEEPEST else twin.nodes_
+    )
     yield from compare_tables("the finished tree", pruned, model.nodes_)
     inner = pruned.feature >= 0
     decrease = np.bincount(

@@ -9,7 +9,9 @@ SIGNS: dict[type, str] = {
     **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/"},
     **{ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "==", ast.NotEq: "!="},
 }
-MOST_UNBROKEN = 9  # numbers and symbols under one root or over one fraction bar, where no line can break
+# No line can break over a fraction bar or under a root, so they hold at most so many numbers and symbols.
+MOST_UNBROKEN = 9
+MOST_UNDER_ROOT = 12
 
 
 class Binding(IntEnum):
@@ -57,7 +59,7 @@ def _unbracketed(node: ast.expr, notation: Notation) -> tuple[str, Binding]:
         case ast.Name(id=name):
             return notation.symbol(name), Binding.ATOM
         case ast.UnaryOp(operand=operand):
-            at_least = Binding.SIGNED if isinstance(operand, ast.Call) else Binding.PRODUCT
+            at_least = Binding.SIGNED if _is_sigma(operand) else Binding.PRODUCT
             return notation.minus(_write(operand, notation, at_least)), Binding.SIGNED
         case ast.BinOp():
             return _arithmetic(node, notation)
@@ -88,10 +90,11 @@ def _arithmetic(node: ast.BinOp, notation: Notation) -> tuple[str, Binding]:
         return notation.fraction(top, bottom), Binding.POWER
     sign = notation.sign(SIGNS[type(node.op)])
     if isinstance(node.op, ast.Add | ast.Sub):
-        at_least = Binding.SIGNED if isinstance(right, ast.Call) else Binding.PRODUCT
-        return _write(left, notation, Binding.SUM) + BREAK + sign + _write(
-            right, notation, at_least
-        ), Binding.SUM
+        # Without brackets, a big sigma would seem to reach over the plain term that follows it.
+        reaches = _is_sigma(left) and not _is_sigma(right) and notation.stacks
+        before = _write(left, notation, Binding.PRODUCT if reaches else Binding.SUM)
+        after = _write(right, notation, Binding.SIGNED if _is_sigma(right) else Binding.PRODUCT)
+        return before + BREAK + sign + after, Binding.SUM
     if _is_fraction(node):
         sign = sign.strip()  # 9/14 reads as one number
     divides = isinstance(node.op, ast.Div)
@@ -106,10 +109,14 @@ def _call(name: str, inners: list[ast.expr], notation: Notation) -> tuple[str, B
     listed = isinstance(inners[0], ast.List)
     items = inners[0].elts if isinstance(inners[0], ast.List) else inners
     text = (notation.comma() + BREAK).join(_write(item, notation, Binding.CHOICE) for item in items)
-    if name == "sqrt" and notation.stacks and _size(items[0]) > MOST_UNBROKEN:
+    if name == "sqrt" and notation.stacks and _size(items[0]) > MOST_UNDER_ROOT:
         half = notation.number(1) + notation.sign("/") + notation.number(2)
         return notation.power(notation.brackets(text), half), Binding.POWER
     return notation.call(name, f"[{text}]" if listed and not notation.stacks else text), Binding.ATOM
+
+
+def _is_sigma(node: ast.expr) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) == "sum"
 
 
 def _is_fraction(node: ast.expr) -> bool:

@@ -121,6 +121,7 @@ class Mutator:
     def __init__(self, equations: dict[str, Equation]) -> None:
         self.equations = equations
         self.counts: Counter[str] = Counter()
+        self.excused: list[str] = []
         self.failures: list[str] = []
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -136,6 +137,8 @@ class Mutator:
                     killed = not self.passes(items)
                 fate = "killed" if killed else "equivalent" if is_equivalent(function, mutant) else "survived"
                 self.counts[fate] += 1
+                if fate == "equivalent":
+                    self.excused.append(f"{name}: changes no result: {change}")
                 if fate == "survived":
                     self.failures.append(f"{name}: survived: {change}")
         return True
@@ -159,7 +162,7 @@ def main(names: list[str]) -> int:
     files = sorted({str(path) for path in hand_tests().values()})
     status = pytest.main([*files, "-qq", "--assert=plain", "-p", "no:cacheprovider"], plugins=[mutator])
     killed, survived, equivalent = (mutator.counts[fate] for fate in ("killed", "survived", "equivalent"))
-    print(*mutator.failures, sep="\n")
+    print(*mutator.excused, *mutator.failures, sep="\n")
     print(
         f"{len(mutator.equations)} equations: {killed} of {killed + survived} mutants killed; "
         f"{equivalent} more changed no result."

@@ -151,6 +151,17 @@ def test_an_audit_leaves_the_model_as_it_was():
     assert (model.predict_proba(NUMERIC.X) == proba).all()
 
 
+def test_a_loaded_model_can_be_audited(tmp_path):
+    sf.save(fit(sf.hf_rf, MIXED), tmp_path / "model.npz")
+    assert audit(sf.load(tmp_path / "model.npz"), MIXED).check()
+
+
+def test_settings_that_changed_after_the_fit_are_noticed():
+    with pytest.raises(sf.InputError, match="Fit it again"):
+        audit(fit(sf.rf, NUMERIC).set_params(n_estimators=9), NUMERIC)
+    assert "MISMATCH" in str(audit(fit(sf.rf, NUMERIC).set_params(max_depth=1), NUMERIC))
+
+
 def test_the_length_does_not_grow_with_the_data():
     data = sf.make_imbalanced(1500, 120, n_classes=12, n_nominal=10, missing=0.02, ratio=2, random_state=0)
     for recipe in (sf.rf, sf.weighted_cost_rf, sf.recommended):

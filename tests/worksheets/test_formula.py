@@ -44,6 +44,10 @@ def test_sums_run_along_the_first_axis():
     assert evaluate(tree("sum(a)"), {"a": [[1, 2], [3, 5]]}).tolist() == [4, 7]
 
 
+def test_an_overflow_is_undefined_and_not_a_wrong_zero():
+    assert np.isnan(evaluate(tree("1e308 / (a + a)"), {"a": 1e308}))
+
+
 def test_comparisons_count_as_one_or_zero():
     assert evaluate(tree("(a > 1) + (a > 2)"), {"a": [1, 2, 3]}).tolist() == [0, 1, 2]
 
