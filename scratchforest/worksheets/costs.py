@@ -1,5 +1,6 @@
 """Worksheets of the cost parts: from centres and gains to the cost matrix."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -180,7 +181,9 @@ def _write_guarded(
     matrix = factors.cost_matrix(factors.raised_cost(raw, floors))
     least = matrix[matrix > 0].min()
     if raw.ndim == 1:
-        sheet.step("relative cost", factors.relative_cost, c=matrix.max(axis=1), c_least=least, each=names)
+        with sheet.headline() if len(names) == 2 else nullcontext():  # the cost ratio is read off it
+            costs = matrix.max(axis=1)
+            sheet.step("relative cost", factors.relative_cost, c=costs, c_least=least, each=names)
     matrix = factors.relative_cost(matrix, least)
     sheet.verify("cost matrix", matrix, cost.matrix_)
     _write_matrix(sheet, matrix, cost.classes_, sizes)
