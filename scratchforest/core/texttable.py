@@ -76,7 +76,11 @@ class TextTable:
         """A `tabular` that needs no package."""
         shown = self._padded(self._shown(escape_latex, r"\textbf{{{}}}"))
         header, *body = (" & ".join(row) + r" \\" for row in shown)
-        title = [rf"\par\noindent\textbf{{{escape_latex(self.title)}}}\par\nopagebreak"] if self.title else []
+        title = (
+            [rf"\par\noindent\textbf{{{escape_latex(self.title)}}}\par\nopagebreak\noindent"]
+            if self.title
+            else []
+        )
         start = rf"\begin{{tabular}}{{{self._sides()}}}"
         return "\n".join([*title, start, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}"])
 

@@ -85,7 +85,8 @@ class Dataset:
 
 
 def counted(count: int, noun: str) -> str:
-    """
+    """A count with its noun.
+
     >>> counted(1, "row"), counted(1200, "row")
     ('1 row', '1,200 rows')
     """

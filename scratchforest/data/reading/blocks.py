@@ -66,7 +66,7 @@ class BlockReader:
     def read_grid(self, grid: Grid, first_line: int) -> bool:
         """Take a whole block, unless a column of numbers has text in it."""
         values = np.empty(grid.ends.shape)
-        numeric = [j for j in range(values.shape[1]) if j not in self.vocabularies]
+        numeric = [j for j in range(len(self.layout.names)) if j not in self.vocabularies]
         if numeric:
             every = grid.starts, grid.points, grid.ends
             starts, points, ends = (bounds.take(numeric, axis=1).ravel() for bounds in every)

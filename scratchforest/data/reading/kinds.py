@@ -81,7 +81,8 @@ def _id_by_name(name: str, n_distinct: int, n_known: int) -> bool:
 
 
 def named_like_id(name: str) -> bool:
-    """
+    """Whether a column's name says that it identifies something.
+
     >>> [named_like_id(name) for name in ["ID", "loan_id", "PassengerId", "Unnamed: 0", "paid", "lipid"]]
     [True, True, True, True, False, False]
     """
