@@ -26,23 +26,15 @@ def branches_of(tree: Replay, candidate: Candidate) -> tuple[list[str], np.ndarr
 
 def write_node_impurity(sheet: Worksheet, tree: Replay, counts: np.ndarray) -> None:
     """How mixed the node is, by the tree's criterion."""
-    present, factors = counts > 0, _factors(tree, counts)
+    present, factors = np.flatnonzero(counts), _factors(tree, counts)
     if _counts_bits(tree):
         shares = Quotient(counts[present], counts.sum())
         sheet.step("entropy of the node", entropy, p=shares, terms=tree.classes[present], given=["p"])
         return
     if tree.rules.criterion.class_weights is not None:
-        rows = zip(
-            tree.classes[present], counts[present], factors[present], (counts * factors)[present], strict=True
-        )
+        rows = [[label(tree.classes[k]), counts[k], factors[k], counts[k] * factors[k]] for k in present]
         title = "This criterion first multiplies each class by a factor"
-        sheet.table(
-            ["class", "rows", "factor", "weighted rows"],
-            [(label(a), *b) for a, *b in rows],
-            title,
-            given=2,
-            most=4,
-        )
+        sheet.table(["class", "rows", "factor", "weighted rows"], rows, title, given=2, most=4)
     _impurity(sheet, tree, "impurity of the node", (counts * factors)[:, None], None)
 
 
@@ -69,9 +61,8 @@ def write_candidate(
         gain = sheet.step(f"gain of {name}", mdl_correction, gain=gain, A=candidate.n_cuts, W=counts.sum())
     sheet.verify(f"gain of {name}", gain, candidate.gain, tolerance=EPSILON)
     if tree.rules.criterion.merit is ratio_if_above_average:
-        sizes = dict(zip(names, branches.sum(axis=0), strict=True)) | (
-            {"(missing)": unknown} if unknown > EPSILON else {}
-        )
+        sizes = dict(zip(names, branches.sum(axis=0), strict=True))
+        sizes |= {"(missing)": unknown} if unknown > EPSILON else {}
         shares = Quotient(list(sizes.values()), counts.sum())
         title, stored = f"split information of {name}", candidate.split_information
         S = sheet.step(title, entropy, p=shares, terms=list(sizes), symbol="S")

@@ -30,6 +30,8 @@ WRITERS = {
     "pipelines.write_pipeline": "Pipeline",
     "confusion.write_measure": "accuracy confusion_matrix f1 gmean mcc precision recall specificity",
     "rankings.write_measure": "auc average_precision brier precision_recall_curve roc_curve",
+    "significance.write_t_test": "corrected_t_test",
+    "significance.write_wilcoxon": "wilcoxon_test",
     "costs.write_learned": "CentreCost",
     "costs.write_fixed": "FixedCost",
     "gains.write_information_gain": "InformationGain",

@@ -42,35 +42,28 @@ def write_rotation(
     if not hasattr(features, "axes_"):
         sheet.note("The rotations are drawn when a forest is fitted. Audit the forest to see one.")
         return
-    group = (
-        whole_number("tree", tree, 0, len(features.axes_) * features.group_size_ - 1) // features.group_size_
-    )
-    row, used = whole_number("row", row, 0, len(X) - 1), features.axes_[group, :, 0] != 0
+    lengths = (features.axes_**2).sum(axis=1)
+    sheet.verify("length of each axis", np.ones(lengths.shape), lengths)
+    tree = whole_number("tree", tree, 0, len(features.axes_) * features.group_size_ - 1)
+    _write_projection(sheet, features, X, tree, whole_number("row", row, 0, len(X) - 1))
+
+
+def _write_projection(sheet: Worksheet, features: RotatedFeatures, X: Table, tree: int, row: int) -> None:
+    group, names = tree // features.group_size_, features.encoding_.names(X.columns)
+    used = features.axes_[group, :, 0] != 0
     members, axis = features.members_[group, used, 0], features.axes_[group, used, 0]
-    each, ranges = (
-        [names[j] for j in members],
-        {"low": features.low_[members], "high": features.high_[members]},
-    )
-    x = sheet.step(
-        f"row {row}, scaled", scale_to_range, x=encoded[row, members], each=each, symbol="x", **ranges
-    )
-    z = sheet.step(
-        f"row {row}, standard score", standard_score, x=x, mu=mu[members], sigma=sigma[members], each=each
-    )
-    view = features.view(X[row], range(group, group + 1))
+    each, x = [names[j] for j in members], features.encoding_.apply(X[row])[0, members]
+    low, high = features.low_[members], features.high_[members]
+    x = sheet.step(f"row {row}, scaled", scale_to_range, x=x, low=low, high=high, each=each, symbol="x")
+    mu, sigma = features.mean_[members], features.deviation_[members]
+    z = sheet.step(f"row {row}, standard score", standard_score, x=x, mu=mu, sigma=sigma, each=each)
+    rotated = features.view(X[row], range(group, group + 1)).values[0, len(names) :]
     with sheet.headline():
         sheet.note(
             f"For every {counted(features.group_size_, 'tree')}, the standard scores z are dealt into "
             "triples, and each triple is turned onto its principal axes a. The results join the originals."
         )
         title = f"row {row} in the first rotated column of tree {tree}"
-        sheet.step(title, along_axis, a=axis, z=z, terms=each, stored=view.values[0, len(names)])
-    rotated = features.view_columns(group)[len(names) :]
-    sheet.table(
-        ["rotated column", f"row {row}"],
-        zip((one.name for one in rotated), view.values[0, len(names) :], strict=True),
-        most=6,
-    )
-    sheet.verify(
-        "length of each axis", np.ones((len(features.axes_), len(names))), (features.axes_**2).sum(axis=1)
-    )
+        sheet.step(title, along_axis, a=axis, z=z, terms=each, stored=rotated[0])
+    sums = [column.name for column in features.view_columns(group)[len(names) :]]
+    sheet.table(["rotated column", f"row {row}"], zip(sums, rotated, strict=True), most=6)

@@ -10,46 +10,40 @@ from scratchforest.worksheets.dispatch import name_of
 from scratchforest.worksheets.rankings import write_auc
 from scratchforest.worksheets.regrowth import Regrown, Regrowth
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import counted, some
+from scratchforest.worksheets.wording import SMALL_TABLE, counted, some
 
 
 def write_bag(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
     """Which rows a tree drew, and which it never saw."""
-    bagging, training, classes = again.twin.bagging_, again.training, again.forest.classes_
+    bagging, training, drawn = again.twin.bagging_, again.training, tree.bag.drawn
     if type(bagging) is NoBagging:
         sheet.note("Every tree gets every row once, so no row is out of bag.")
         return
-    labels, drawn, sample = training.labels, tree.bag.drawn, tree.replay.sample
-    counts = {"rows": np.ones(len(labels)), "draws": drawn, "different rows drawn": drawn > 0}
-    columns = {name: np.bincount(labels, values, len(classes)) for name, values in counts.items()}
-    columns["out of bag"] = np.bincount(training.scored_labels[tree.unseen], minlength=len(classes))
-    if (sampler := getattr(bagging, "sampler", None)) is not None:
-        columns[f"after {type(sampler).__name__}"] = np.bincount(sample.labels, sample.weights, len(classes))
     with sheet.headline():
-        sheet.note(
-            f"{_how_drawn(bagging)} Draws of each row: {some(drawn, most=24 if len(drawn) <= 24 else 10)}."
-        )
-        sheet.table(
-            ["class", *columns], zip(map(label, classes), *columns.values(), strict=True), given=2, most=4
-        )
-        if type(bagging) is Bootstrap and not (bagging.stratified or bagging.balanced or sampler):
-            sheet.step("chance of being out of bag", undrawn_probability, N=len(labels), given=["N"])
+        draws = some(drawn, most=len(drawn) if len(drawn) <= SMALL_TABLE[0] else 10)
+        sheet.note(f"{_how_drawn(bagging)} Draws of each row: {draws}.")
+        _write_bag_counts(sheet, again, tree)
+        if type(bagging) is Bootstrap and not (bagging.stratified or bagging.balanced or bagging.sampler):
+            sheet.step("chance of being out of bag", undrawn_probability, N=len(drawn), given=["N"])
         share = number(len(tree.unseen) / len(training.scored))
-        sheet.finding(
-            f"Out of bag, a share of {share}: rows {some(tree.unseen, 10)}."
-            if tree.unseen.size
-            else "No row is out of bag."
-        )
+        sheet.finding(f"The rows out of bag, a share of {share}: {some(tree.unseen, 10) or 'none'}.")
     if training.origin is not None:
-        sheet.note(
-            "The sampler only copied or dropped rows. One of yours is out of bag if no copy of it was drawn."
-        )
+        sheet.note("The sampler only copied or dropped rows. Yours are out of bag if no copy was drawn.")
     elif again.twin.sampler_ is not None:
         sheet.note("These are the rows that the sampler returned, not your own.")
     if (training.weights != 1).any():
-        sheet.note(
-            "In the tree, a row weighs its draws times its sample_weight, the median weight counting as 1."
-        )
+        sheet.note("A row weighs its draws times its sample_weight, the median weight counting as 1.")
+
+
+def _write_bag_counts(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
+    training, classes, drawn = again.training, again.forest.classes_, tree.bag.drawn
+    by_row = {"rows": np.ones(len(drawn)), "draws": drawn, "different rows drawn": drawn > 0}
+    columns = {name: np.bincount(training.labels, values, len(classes)) for name, values in by_row.items()}
+    columns["out of bag"] = np.bincount(training.scored_labels[tree.unseen], minlength=len(classes))
+    if (sampler := getattr(again.twin.bagging_, "sampler", None)) is not None:
+        columns[f"after {type(sampler).__name__}"] = tree.replay.sample.counts(len(classes))
+    rows = zip(map(label, classes), *columns.values(), strict=True)
+    sheet.table(["class", *columns], rows, given=2, most=4)
 
 
 def _how_drawn(bagging: object) -> str:

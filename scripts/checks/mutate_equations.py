@@ -30,7 +30,7 @@ sys.path.insert(0, str(ROOT))
 
 from scratchforest.worksheets.index import all_equations  # noqa: E402
 from scripts.formula_index import hand_tests  # noqa: E402
-from tests.worksheets.samples import samples  # noqa: E402
+from tests.worksheets.samples import in_order, samples  # noqa: E402
 
 OTHER_OPERATORS: dict[type, list[type]] = {
     ast.Add: [ast.Sub, ast.Mult],
@@ -103,16 +103,23 @@ def replaced(function: Equation, mutant: ast.FunctionDef) -> Iterator[None]:
 
 
 def is_equivalent(function: Equation, mutant: ast.FunctionDef) -> bool:
-    """Whether the mutant gives the function's results wherever the formula is defined."""
+    """Whether the mutant gives the function's results, wherever those are finite."""
     cases = list(samples(function, 300))
+    if any(isinstance(one, float) and one > 1e100 for one in function.__code__.co_consts):
+        rng = np.random.default_rng(0)  # it guards against overflow, so the guard must be tried too
+        cases += [in_order({name: rng.uniform(-1, 1, 1) ** 3 * 1.79e308 for name in one}) for one in cases]
+
+    def results() -> np.ndarray:
+        return np.concatenate([np.ravel(function(**arguments)) for arguments in cases])
+
     with warnings.catch_warnings(action="ignore"):
+        expected = results()
         try:
-            expected = [function(**arguments) for arguments in cases]
             with replaced(function, mutant):
-                found = [function(**arguments) for arguments in cases]
-            return bool(cases) and np.allclose(found, expected, rtol=1e-12, atol=1e-15, equal_nan=True)
+                same = np.isclose(results(), expected, rtol=1e-12, atol=1e-15)
         except (ArithmeticError, TypeError, ValueError):
             return False
+    return bool(same[np.isfinite(expected)].all())
 
 
 class Mutator:
@@ -161,13 +168,16 @@ def main(names: list[str]) -> int:
     os.chdir(ROOT)
     files = sorted({str(path) for path in hand_tests().values()})
     status = pytest.main([*files, "-qq", "--assert=plain", "-p", "no:cacheprovider"], plugins=[mutator])
+    if status:
+        print("pytest stopped early, so there is no score.")
+        return 1
     killed, survived, equivalent = (mutator.counts[fate] for fate in ("killed", "survived", "equivalent"))
     print(*mutator.excused, *mutator.failures, sep="\n")
     print(
         f"{len(mutator.equations)} equations: {killed} of {killed + survived} mutants killed; "
         f"{equivalent} more changed no result."
     )
-    return int(bool(status or mutator.failures or not killed))
+    return int(bool(mutator.failures or not killed))
 
 
 if __name__ == "__main__":

@@ -22,6 +22,13 @@ def summed_names(function):
     return {name for name, summed in found if summed and (name, False) not in found}
 
 
+def in_order(arguments):
+    """The arguments with `low` no greater than `high`."""
+    if {"low", "high"} <= arguments.keys():
+        arguments["low"], arguments["high"] = np.sort([arguments["low"], arguments["high"]], axis=0)
+    return arguments
+
+
 def samples(function, n_samples=30):
     """Shares, counts, and small counts with zeros and ties, in turn; only where the result is defined."""
     rng = np.random.default_rng(0)
@@ -39,8 +46,7 @@ def samples(function, n_samples=30):
         }
         whole = [name for name, kind in function.__annotations__.items() if kind is int and name in arguments]
         arguments |= {name: np.int64(np.ceil(arguments[name])) for name in whole}
-        if {"low", "high"} <= arguments.keys():
-            arguments["low"], arguments["high"] = np.sort([arguments["low"], arguments["high"]], axis=0)
+        arguments = in_order(arguments)
         if "u" in arguments:
             arguments["u"] = rng.random(arguments["u"].shape)
         with np.errstate(all="ignore"):

@@ -59,6 +59,7 @@ def test_a_forest_of_a_students_own_parts():
     assert "RecallVote.weigh gives tree 0" in str(sheet)
     assert_sound(sf.audit(model, X, y, tree=2))
     assert sf.explain(model, X[0]).check()
+    assert "mine" in str(sf.compare({"mine": model}, DATA, folds=2, random_state=0))
 
     model.cost_.matrix_[1, 0] *= 2
     with pytest.raises(sf.AuditError, match="my cost"):
