@@ -11,6 +11,9 @@ def test_scale_to_range_by_hand():
     # (5 - 3) / (11 - 3) = 1/4;  (-1 - -7) / (3 - -7) = 3/5;  a constant column gives 0 whatever x is.
     z = scale_to_range(np.array([5.0, -1, 9]), np.array([3.0, -7, 4]), np.array([11.0, 3, 4]))
     assert z == pytest.approx([0.25, 0.6, 0])
+    # Each range is 1.8e308, which overflows: (-85 - -175) / (5 - -175) = 1/2;  (40 - -5) / (175 - -5) = 1/4.
+    assert scale_to_range(np.array([-85e306]), np.array([-175e306]), np.array([5e306])) == pytest.approx(0.5)
+    assert scale_to_range(np.array([40e306]), np.array([-5e306]), np.array([175e306])) == pytest.approx(0.25)
 
 
 def test_gaps_and_categories_stay_and_the_input_is_untouched():
