@@ -40,3 +40,6 @@ class Criterion(NamedTuple):
     class_weights: Callable[[np.ndarray], np.ndarray] | None = None
     concave: bool = False
     symmetric: bool = False
+
+    def __repr__(self) -> str:
+        return f"Criterion({getattr(self.impurity, '__name__', 'impurity')})"

@@ -113,10 +113,10 @@ def _rules(forest: "Forest") -> Rules:
             f'The criterion "{criterion}" needs costs. Pass cost=WeightedDistanceCost() or another.'
         )
     known = CRITERIA | (cost_criteria(np.asarray(forest.cost_.matrix_, dtype=float)) if has_cost else {})
+    if criterion is None:
+        criterion = "cost_gini" if has_cost else "gain_ratio"
     return Rules(
-        find_criterion(
-            ("cost_gini" if has_cost else "gain_ratio") if criterion is None else criterion, known
-        ),
+        find_criterion(criterion, len(forest.classes_), known),
         min_leaf=whole_number("min_samples_leaf", (5 if has_cost else 1) if leaf is None else leaf),
         max_depth=math.inf if forest.max_depth is None else whole_number("max_depth", forest.max_depth),
     )

@@ -8,7 +8,7 @@ import numpy as np
 from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.table import Table
 from scratchforest.core.threads import in_order
-from scratchforest.cost.risk import least_risk_class
+from scratchforest.cost.risk import TIE, least_risk_class
 from scratchforest.tree.crowns import Crowns, find_crowns
 from scratchforest.tree.descent import NO_PIECES, Pieces, Rows, descend, leaf_probability, posteriors
 from scratchforest.tree.nodes import Nodes
@@ -34,7 +34,7 @@ class Voter(NamedTuple):
             return least_risk_class(proba, self.matrix)
         # `argmax` is slow across the first axis. The first best class has the most classes after it.
         n_after = np.arange(len(proba), dtype=np.uint16)[::-1, None]
-        return len(proba) - 1 - ((proba == proba.max(axis=0)) * n_after).max(axis=0).astype(np.intp)
+        return len(proba) - 1 - ((proba >= proba.max(axis=0) - TIE) * n_after).max(axis=0).astype(np.intp)
 
     def label_of_counts(self, counts: np.ndarray) -> np.ndarray:
         return self.label(leaf_probability(counts, self.smoothing, self.prior[:, None]))

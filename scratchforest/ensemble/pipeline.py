@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from scratchforest.core.classifier import Classifier
-from scratchforest.core.errors import InputError, listing, unknown_name, warn
+from scratchforest.core.errors import InputError, listing, unknown_name
 from scratchforest.core.estimator import Estimator, all_or_nothing, seeded_clone
 from scratchforest.core.inputs import as_weights, find_by_name, is_frame
 from scratchforest.core.labels import positive_position
@@ -152,6 +152,11 @@ class Pipeline(Classifier):
         named = _checked(self.steps)
         seeds = np.random.SeedSequence(self.seed_).generate_state(len(named)).tolist()
         steps = [(name, seeded_clone(step, seed)) for (name, step), seed in zip(named, seeds, strict=True)]
+        if any(is_sampler(step) for _, step in steps) and _tunes_out_of_bag(steps[-1][1]):
+            raise InputError(
+                "After a sampler, the forest would calibrate itself on resampled rows. "
+                "Drop the sampler, or move it into the bags: bagging=Bootstrap(sampler=...)."
+            )
         # Settled now, because after resampling no class need be the rarer one.
         if len(class_counts) == 2 or self.positive is not None:
             positive = self.classes_[positive_position(self.classes_, class_counts, self.positive)].item()
@@ -171,12 +176,12 @@ class Pipeline(Classifier):
             delattr(classifier, name)
         if isinstance(classifier, Forest):
             classifier.oob_refusal_ = f"the pipeline's step {listing(seen_by)} ran before the bags were drawn"
-            resampled = any(is_sampler(step) for _, step in self.steps_)
-            if resampled and getattr(classifier.decision_, "needs_out_of_bag", False):
-                warn(
-                    "The forest's probabilities and threshold are tuned to the resampled rows. "
-                    "Drop the sampler, or move it into the bags: bagging=Bootstrap(sampler=...)."
-                )
+
+
+def _tunes_out_of_bag(classifier: Any) -> bool:
+    while isinstance(classifier, Pipeline):
+        classifier = classifier[-1]
+    return isinstance(classifier, Forest) and getattr(classifier.decision, "needs_out_of_bag", False)
 
 
 def _checked(steps: Any) -> list[tuple[str, Any]]:

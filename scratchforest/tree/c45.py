@@ -98,7 +98,7 @@ class C45Tree(Classifier):
 
     def rules(self) -> Rules:
         """The settings, checked, as rules of growth."""
-        criterion = find_criterion(self.criterion)
+        criterion = find_criterion(self.criterion, len(self.classes_))
         return Rules(
             criterion,
             min_leaf=whole_number("min_samples_leaf", self.min_samples_leaf),
@@ -112,7 +112,11 @@ class C45Tree(Classifier):
     def grow(self, X: Table, labels: np.ndarray, weights: np.ndarray) -> Nodes:
         """The tree as it is before collapse and pruning, from checked rows with positive weights."""
         grower = Grower(rank_table(X.values, X.n_categories), self.rules(), np.arange(X.shape[1]))
-        return grower.grow([(np.arange(len(X)), weights)], labels, len(self.classes_))
+        nodes = grower.grow([(np.arange(len(X)), weights)], labels, len(self.classes_))
+        for feature in np.unique(nodes.feature[nodes.threshold == 0]):  # J48 shows the first zero's sign
+            column = X.values[:, feature]
+            nodes.threshold[(nodes.threshold == 0) & (nodes.feature == feature)] = column[column == 0][0]
+        return nodes
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) the class shares of each row's leaf."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from scratchforest.core.criterion import Criterion, Splits
 from scratchforest.core.equations import equation
+from scratchforest.core.errors import InputError
 from scratchforest.core.impurity import gini_impurity, information, x_log_x_up_to
 from scratchforest.core.settings import choice
 
@@ -74,6 +75,21 @@ CRITERIA = {
 }
 
 
-def find_criterion(criterion: str | Criterion, known: dict[str, Criterion] = CRITERIA) -> Criterion:
-    """The user's own `Criterion`, or the known one of that name."""
-    return criterion if isinstance(criterion, Criterion) else known[choice("criterion", criterion, known)]
+def find_criterion(
+    criterion: str | Criterion, n_classes: int, known: dict[str, Criterion] = CRITERIA
+) -> Criterion:
+    """The known criterion of that name, or the user's own, once it has been tried on a few branches."""
+    if callable(criterion):
+        raise InputError("Wrap an impurity function to make it a criterion: criterion=Criterion(function).")
+    if not isinstance(criterion, Criterion):
+        return known[choice("criterion", criterion, known)]
+    mixed = np.arange(1.0, n_classes + 1)
+    with np.errstate(all="ignore"):
+        found = np.asarray(criterion.impurity(np.column_stack([0 * mixed, mixed == 1, mixed, 2 * mixed])))
+    if found.shape != (4,):
+        raise InputError("An impurity must give one number for each branch: sum its counts with axis=0.")
+    if not np.isfinite(found).all() or found[0] != 0:
+        raise InputError("An impurity must be finite when a class is absent, and 0 for an empty branch.")
+    if found[2] != 0 and np.isclose(found[2], found[3]):
+        raise InputError("An impurity is that of the whole branch: multiply it by counts.sum(axis=0).")
+    return criterion

@@ -20,7 +20,7 @@ class Tree(NamedTuple):
     classes: np.ndarray
     labels: np.ndarray  # (n_nodes,) each node's class; an empty leaf has its parent's
     title: str = "Tree"
-    j48_digits: bool = False  # whether to print a threshold like 3e-9 as J48 would: 0
+    j48_digits: bool = False  # whether to print thresholds like 3e-9 and -0.0 as J48 would: 0 and -0
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
         """(node, parent, depth) for every node below the root, each followed by its subtree."""
@@ -90,7 +90,7 @@ class Tree(NamedTuple):
     def _threshold(self, value: float) -> str:
         if abs(value) >= 1e15 or (0 < abs(value) < 1e-4 and not self.j48_digits):
             return repr(value)
-        return f"{Decimal(value + 0.0).quantize(Decimal('1e-6'), ROUND_HALF_UP).normalize():f}"
+        return f"{Decimal(value if self.j48_digits else value + 0.0).quantize(Decimal('1e-6'), ROUND_HALF_UP).normalize():f}"
 
 
 def readable(

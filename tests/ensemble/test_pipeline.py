@@ -83,8 +83,8 @@ def test_out_of_bag_scores_that_would_leak_are_withheld(step):
     assert make_pipeline(sf.rf(5)).fit(X, Y)[-1].oob_score_ > 0.5
 
 
-def test_a_threshold_tuned_on_resampled_rows_is_reported():
-    with pytest.warns(sf.ScratchforestWarning, match="tuned to the resampled rows"):
+def test_a_threshold_tuned_on_resampled_rows_is_refused():
+    with pytest.raises(sf.InputError, match="calibrate itself on resampled rows"):
         make_pipeline(sf.SMOTE(), sf.recommended(n_estimators=5)).fit(X, Y)
 
 
