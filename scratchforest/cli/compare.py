@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--metrics", default="f1,auc", metavar="A,B", help="by which the summary judges (default: f1,auc)"
     )
-    experiment.add_arguments(parser, repeats=1)
+    experiment.add_arguments(parser)
     add_data_options(parser)
 
 

@@ -14,8 +14,8 @@ KEPT_FOLDS = "kept-folds"
 SOME_MODEL_FAILED = 1
 
 
-def add_arguments(parser: argparse.ArgumentParser, repeats: int) -> None:
-    """The options, with the command's own default number of `repeats`."""
+def add_arguments(parser: argparse.ArgumentParser, repeats: int = 1, jobs: int | None = None) -> None:
+    """The options, with the command's own defaults."""
     parser.add_argument("--folds", type=int, metavar="K", help="stratified folds (default: 5)")
     parser.add_argument(
         "--repeats", type=int, default=repeats, metavar="R", help=f"with fresh folds (default: {repeats})"
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser, repeats: int) -> None:
         "--out", metavar="DIR", help="write tables, plots and report.html here; run again to resume"
     )
     add_format_option(parser)
-    add_fit_options(parser)
+    add_fit_options(parser, jobs)
 
 
 def options(args: argparse.Namespace, inputs: list[Any]) -> dict[str, Any]:

@@ -39,11 +39,13 @@ def add_file_options(parser: Any) -> None:
     parser.add_argument("--decimal", choices=["point", "comma"], help="the mark in a number such as 1,234")
 
 
-def add_fit_options(parser: argparse.ArgumentParser) -> None:
+def add_fit_options(parser: argparse.ArgumentParser, jobs: int | None = None) -> None:
     """--seed, --jobs and --set, which `models.build_models` reads."""
     group = parser.add_argument_group("fitting")
     group.add_argument("--seed", type=int, default=0, metavar="N", help="fixes every draw (default: 0)")
-    group.add_argument("--jobs", type=int, metavar="N", help="cores to use; -1 for all (default: 1)")
+    group.add_argument(
+        "--jobs", type=int, default=jobs, metavar="N", help=f"cores to use; -1 for all (default: {jobs or 1})"
+    )
     group.add_argument(
         "--set",
         action="append",

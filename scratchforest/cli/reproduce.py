@@ -13,7 +13,7 @@ from scratchforest.experiments import reproduce
 from scratchforest.experiments.papers import debrecen
 
 EXAMPLES = """
-scratchforest reproduce --jobs -1 --out papers
+scratchforest reproduce --out papers
 scratchforest reproduce wang-liu --download --repeats 3
 scratchforest reproduce ren --data-dir data --set n_estimators=20
 """
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paper", nargs="?", metavar="PAPER", help="ren or wang-liu (default: both)")
     parser.add_argument("--data-dir", metavar="DIR", help=f"holds {' or '.join(debrecen.FILE_NAMES)}")
     parser.add_argument("--download", action="store_true", help="fetch Debrecen from the UCI repository")
-    experiment.add_arguments(parser, repeats=2)
+    experiment.add_arguments(parser, repeats=2, jobs=-1)
 
 
 def run(args: argparse.Namespace) -> int:

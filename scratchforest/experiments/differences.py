@@ -1,5 +1,6 @@
 """Test the differences between models, and say in words which are within noise."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from scratchforest.metrics import significance
 from scratchforest.metrics.significance import Ranking
 
 ALPHA = 0.05
-FEWEST_FOR_WILCOXON = 6  # with five data sets, even a clean sweep has p = 0.0625
 DECIMALS = 12  # scores that differ only by the rounding of a sum are tied
 
 LABELS = {"f1": "F1", "gmean": "G-mean", "mcc": "MCC", "auc": "AUC", "ap": "average precision"}
@@ -113,13 +113,24 @@ def verdict_over_sets(grid: Grid, metric: str) -> str:
     )
     if friedman.p_value >= ALPHA:
         return f"{start}, but the ranks are within noise (Friedman, {p_text(friedman.p_value)})."
-    start += f", and the ranks differ (Friedman, {p_text(friedman.p_value)})."
-    if len(grid) < FEWEST_FOR_WILCOXON:
-        return f"{start} Wilcoxon's test of a pair needs {FEWEST_FOR_WILCOXON} or more data sets."
-    pairs = [f"{one.first} from {one.second}" for one in over_sets(grid, metric) if one.significant]
-    if not pairs:
-        return f"{start} Each single pair is within noise (Wilcoxon with Holm's correction)."
-    return f"{start} Wilcoxon's test with Holm's correction tells {in_words(pairs)}."
+    gaps = friedman.mean_ranks - friedman.mean_ranks[best]
+    behind = [model for model, gap in zip(models, gaps, strict=True) if gap >= friedman.critical_difference]
+    lead = f" It leads {in_words(behind)} by more than Nemenyi's critical difference." if behind else ""
+    return (
+        f"{start}, and the ranks differ (Friedman, {p_text(friedman.p_value)}).{lead} {_pairs(grid, metric)}"
+    )
+
+
+def _pairs(grid: Grid, metric: str) -> str:
+    """What Wilcoxon's test says of single pairs, if there are enough data sets for it to say anything."""
+    tests = over_sets(grid, metric)
+    # A clean sweep of n sets has p = 2 / 2 ** n, which Holm multiplies by the number of pairs.
+    fewest = math.floor(math.log2(2 * len(tests) / ALPHA)) + 1
+    if len(grid) < fewest:
+        return f"With this many models, Wilcoxon's test of single pairs needs {fewest} or more data sets."
+    if pairs := [f"{one.first} from {one.second}" for one in tests if one.significant]:
+        return f"Wilcoxon's test with Holm's correction tells {in_words(pairs)}."
+    return "By Wilcoxon's test with Holm's correction, each single pair is within noise."
 
 
 def p_text(p: float) -> str:

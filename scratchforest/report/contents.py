@@ -14,7 +14,7 @@ from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block, Heading
 from scratchforest.experiments.problems import numbered
 from scratchforest.experiments.trials import METRICS
-from scratchforest.report import curves, leak, scores
+from scratchforest.report import curves, leak, scores, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -99,16 +99,18 @@ def _of_reproduction(reproduction: Reproduction) -> Iterator[Item]:
 
 def _metric_picture(found: Comparison, metric: str, name: str) -> Picture:
     caption = f"Mean {label(metric)}, with its standard deviation over the folds."
-    return Picture(name, caption, partial(scores.plot_metric, found, metric))
+    return Picture(name, caption, partial(scores.plot_metric, found, metric), _size(found))
 
 
 def _set_pictures(found: Comparison, dataset: str, stem: str) -> Iterator[Picture]:
     results = found.on(dataset)
     if not (models := [result.model for result in results if result.error is None]):
         return
-    yield Picture(f"roc-{stem}", f"{dataset}: ROC curves.", partial(curves.plot_roc, found, dataset))
+    yield Picture(
+        f"roc-{stem}", f"{dataset}: ROC curves.", partial(curves.plot_roc, found, dataset), _size(found)
+    )
     draw = partial(curves.plot_precision_recall, found, dataset)
-    yield Picture(f"precision-recall-{stem}", f"{dataset}: precision against recall.", draw)
+    yield Picture(f"precision-recall-{stem}", f"{dataset}: precision against recall.", draw, _size(found))
     classes = results[0].problem.classes.tolist()
     side = min(6.0, 1.8 + 0.22 * len(classes) + 0.06 * max(len(str(name)) for name in classes))
     n_rows = math.ceil(len(models) / max(2, int(12 / side)))
@@ -116,6 +118,12 @@ def _set_pictures(found: Comparison, dataset: str, stem: str) -> Iterator[Pictur
     caption = f"{dataset}: the test rows of all folds and repeats, by true and predicted class."
     panels = partial(_confusion_panels, found, dataset, models, shape)
     yield Picture(f"confusion-{stem}", caption, panels, (side * shape[1], side * shape[0]))
+
+
+def _size(found: Comparison) -> tuple[float, float]:
+    """Wider, if the legend of the models' names needs it."""
+    column = 1.0 + 0.06 * max(map(len, found.models))
+    return max(WIDE[0], 5 + column * math.ceil(len(found.models) / style.LEGEND_ROWS)), WIDE[1]
 
 
 def _confusion_panels(

@@ -38,7 +38,7 @@ def plot_leak(reproduction: Reproduction, metric: str = "f1", ax: Axes | None = 
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.margins(x=0.17)
     ax.set_xticks([tick for tick in ax.get_xticks()[1:-1] if tick <= 100])
-    style.label_axes(ax, "Resampling before the split flatters HF_RF", f"{label(metric)} in %")
+    style.label_axes(ax, "HF_RF, measured honestly and with a leak", f"{label(metric)} in %")
     names = ["honest: resampled\ninside each fold", "LEAK: resampled\nbefore the split"]
     style.add_legend(ax, marks, names, outside=True)
     return ax

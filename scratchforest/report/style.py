@@ -5,6 +5,7 @@ Matplotlib is imported only when something is drawn, and its global settings are
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +20,7 @@ MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 GREY, LIGHT_GREY = "#666666", "#DDDDDD"
 SIZE = (6.4, 4.0)  # inches: the width of a page's text
+LEGEND_ROWS = 14  # a longer column would not fit beside the axes
 
 
 def colour(position: int) -> str:
@@ -79,6 +81,7 @@ def label_axes(ax: Axes, title: object = "", x: object = "", y: object = "", gri
 def add_legend(ax: Axes, handles: Sequence[Any], labels: Iterable[object], outside: bool = False) -> Legend:
     """A legend of plain text, in the emptiest corner or `outside` on the right."""
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1.01, 1)} if outside else {"loc": "best"}
+    place["ncols"] = max(1, math.ceil(len(handles) / LEGEND_ROWS))
     # Matplotlib hides a label that starts with an underscore, so the words go in afterwards.
     legend = ax.legend(handles, [" "] * len(handles), frameon=not outside, fontsize="small", **place)
     for text, label in zip(legend.get_texts(), labels, strict=True):

@@ -62,7 +62,7 @@ def test_a_failing_model_gives_status_one_and_the_other_results(run):
 
 def test_reproduce_without_debrecen_runs_the_rest_and_says_how_to_get_it(run, monkeypatch, tmp_path):
     monkeypatch.setattr(reproduction, "BUNDLED", ("new_thyroid",))
-    status, out, err = run("reproduce ren --set n_estimators=2 --folds 2 --out papers")
+    status, out, err = run("reproduce ren --set n_estimators=2 --folds 2 --jobs 1 --out papers")
     assert status == 0 and "--download" in err and "C4.5 overfits" in out and "HF_RF" not in out
     assert (
         (tmp_path / "papers/folds.csv").read_text().startswith("paper,experiment,dataset,model,repeat,fold")

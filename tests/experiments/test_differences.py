@@ -48,6 +48,7 @@ def test_the_summary_over_data_sets():
     # A clean sweep of N sets has chi-square N; Wilcoxon's p is 2 / 2 ** N.
     assert "within noise (Friedman, p = 0.083)" in comparison_of(*tables[:3]).summary()[0]
     assert "needs 6 or more data sets" in comparison_of(*tables[:5]).summary()[0]
+    assert "It leads a by more than" in comparison_of(*tables).summary()[0]
     assert comparison_of(*tables).summary()[0].endswith("tells b from a.")
     assert differences.over_sets(comparison_of(*tables).grid, "auc")[0].p_holm == 2 / 64
 

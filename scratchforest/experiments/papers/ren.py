@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from scratchforest.core.texttable import TextTable
 from scratchforest.cost import EuclideanCost
 from scratchforest.ensemble import MajorityVote, make_pipeline
@@ -88,3 +90,18 @@ def _noise(clean: Comparison, noisy: Comparison) -> Iterator[Block]:
         title = f"{label(metric)} in %, with {NOISE:.0%} of the training labels flipped"
         header = ["data set", "clean, AUC votes", "clean, equal votes", *noisy.models]
         yield replace(metric_table(both.grid, metric, title), header=header)
+    yield _changed_predictions(noisy)
+
+
+def _changed_predictions(noisy: Comparison) -> str:
+    n_rows = n_changed = n_tied = 0
+    for weighted, equal in noisy.grid:
+        for one, other in zip(weighted.outcomes, equal.outcomes, strict=True):
+            if one.error is None and other.error is None:
+                changed = one.predicted != other.predicted
+                n_rows, n_changed = n_rows + len(changed), n_changed + changed.sum()
+                n_tied += np.isclose(other.scores[changed, 0], 0.5).sum()
+    return (
+        f"With the noise, the weights change {n_changed:,} of {n_rows:,} predictions. In {n_tied:,} of those "
+        "the equal votes are tied, and go to the majority class."
+    )

@@ -11,6 +11,8 @@ from scratchforest.experiments.document import Block
 from scratchforest.experiments.models import as_model
 from scratchforest.experiments.papers.claims import Claim
 
+TIME_TITLE = "Seconds to fit one fold"
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -80,7 +82,7 @@ def joined(first: Comparison, second: Comparison) -> Comparison:
 def time_table(found: Comparison) -> TextTable:
     """The seconds that each model takes to fit one fold."""
     rows = [[results[0].dataset, *(one.mean("fit_seconds") for one in results)] for results in found.grid]
-    return TextTable(["data set", *found.models], rows, "Seconds to fit one fold")
+    return TextTable(["data set", *found.models], rows, TIME_TITLE)
 
 
 def note_on_groups(bench: Bench) -> Iterator[str]:
