@@ -36,6 +36,17 @@ def column_ranges(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return np.where(unknown, 0.0, low), np.where(unknown, 0.0, high)
 
 
+def rough_medians(values: np.ndarray) -> np.ndarray:
+    """(n_columns,) the median known value of a few evenly spaced rows; 0 if they know none.
+
+    >>> rough_medians(np.array([[1, np.nan], [900, np.nan], [2, np.nan]]))
+    array([2., 0.])
+    """
+    sample = np.sort(values[:: max(1, len(values) // 16)], axis=0)  # gaps sort last
+    medians = sample[np.sum(~np.isnan(sample), axis=0) // 2, np.arange(sample.shape[1])]
+    return np.where(np.isnan(medians), 0.0, medians)
+
+
 def scale_table(table: Table, ranges: tuple[np.ndarray, np.ndarray] | None = None) -> Table:
     """`table` with its numeric columns scaled to `ranges`, by default its own. Nominal columns stay."""
     low, high = column_ranges(table.values) if ranges is None else ranges

@@ -66,9 +66,12 @@ def rows_from_centres(table: Table, centres: np.ndarray, origin: Origin) -> np.n
     return rows
 
 
-def _synthetic_blocks(origin: Origin, n_columns: int) -> list[np.ndarray]:
-    synthetic, size = np.flatnonzero(origin.synthetic), max(1, BLOCK_CELLS // n_columns)
-    return [synthetic[start : start + size] for start in range(0, len(synthetic), size)]
+def _synthetic_blocks(origin: Origin, n_columns: int) -> list[slice]:
+    """The synthetic rows, which stand in long runs, as slices: those cost no copy."""
+    synthetic = np.concatenate([[False], origin.synthetic, [False]])
+    runs = np.flatnonzero(synthetic[1:] != synthetic[:-1]).reshape(-1, 2).tolist()
+    size = max(1, BLOCK_CELLS // n_columns)
+    return [slice(at, min(at + size, stop)) for start, stop in runs for at in range(start, stop, size)]
 
 
 def _on_line(
@@ -81,5 +84,5 @@ def _on_line(
     except FloatingPointError:
         # From -1e308 to 1e308 is further than a float can say, but half of it is not.
         new = 2 * line(start / 2, end / 2, u)
-    undefined = np.isnan(new) | nominal
+    undefined = np.isnan(new) | nominal if nominal.any() else np.isnan(new)
     return new, undefined if undefined.any() else None

@@ -106,9 +106,8 @@ class KMeans(Estimator):
     def _starts(self, table: Table, points: Points) -> np.ndarray:
         n_clusters = whole_number("n_clusters", self.n_clusters)
         if not isinstance(self.init, str):
-            return points.filled(
-                self._measured(given_starts(self.init, table, n_clusters), "init").values.copy()
-            )
+            given = self._measured(given_starts(self.init, table, n_clusters), "init")
+            return points.filled(given.values.copy())
         ways = {"k-means++": spread_starts, "random": random_starts}
         return ways[choice("init", self.init, ways)](points, n_clusters, np.random.default_rng(self.seed_))
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.equations import equation
+from scratchforest.core.scaling import rough_medians
 from scratchforest.core.table import Table
 
 BLOCK_CELLS = 2**15  # rows times centres scored at once, so that the scores stay in cache
@@ -59,7 +60,7 @@ class Points:
         self.codes = np.ascontiguousarray(table.values[:, self.nominal].T)
         numbers = table.values[:, self.numeric] if self.nominal.size else table.values
         # Measured from a typical value, dates near 1.7e9 do not drown their differences in rounding.
-        self.shift = _typical(numbers.T)
+        self.shift = rough_medians(numbers)
         d, gaps = len(self.numeric), np.isnan(numbers.T)
         self.has_gaps = bool(gaps.any())
         self.terms = np.empty((2 * d if self.has_gaps else d + 1, len(table)))
@@ -70,7 +71,7 @@ class Points:
         sizes = np.einsum("ij,ij->j", self.terms[:d], self.terms[:d])  # (n_rows,) |x|^2
         self.largest = sizes.max() + len(self.nominal)
         # A row taken out of a sum leaves its rounding error behind, which matters if it dwarfs the others.
-        self.has_giants = sizes.max() > GIANT**2 * _typical(sizes[None])[0]
+        self.has_giants = sizes.max() > GIANT**2 * rough_medians(sizes[:, None])[0]
 
     def passes(self, centres: np.ndarray, max_iter: int) -> Iterator[Pass]:
         """Each pass from the starting `centres`, up to and including the first that moves no row."""
@@ -84,9 +85,8 @@ class Points:
             if before is None or self.has_giants:
                 totals = self._totals(self.terms, len(centres), labels)
             else:  # few rows change sides, so correcting the totals halves the work of a pass
-                totals += self._totals(
-                    self.terms.take(moved, axis=1), len(centres), labels[moved], before[moved]
-                )
+                movers = self.terms.take(moved, axis=1)
+                totals += self._totals(movers, len(centres), labels[moved], before[moved])
             centres, before = self._moved(centres, labels, totals), labels
             yield Pass(labels, centres)
 
@@ -161,10 +161,3 @@ class Points:
 def _blocks(n_rows: int, width: int) -> list[slice]:
     size = max(1, BLOCK_CELLS // width)
     return [slice(start, start + size) for start in range(0, n_rows, size)]
-
-
-def _typical(numbers: np.ndarray) -> np.ndarray:
-    """(n_columns,) a middling known value of each line of `numbers`, judged from a few of them; else 0."""
-    sample = np.sort(numbers[:, :: 1 + numbers.shape[1] // 32], axis=1)  # gaps sort last
-    middle = sample[np.arange(len(sample)), np.sum(~np.isnan(sample), axis=1) // 2]
-    return np.where(np.isnan(middle), 0.0, middle)

@@ -185,3 +185,29 @@ def test_a_value_that_a_class_shares_is_kept_to_the_last_digit(maker):
 def test_identical_rows(maker):
     rows, labels = seeded(maker).fit_resample(np.ones((12, 2)), [0, 1, 0] * 4)
     assert (rows == 1).all() and set(labels) == {0, 1}
+
+
+@pytest.mark.parametrize("maker", [sf.SMOTE, sf.ADASYN, sf.HybridSampler, sf.RandomOverSampler, sf.SMOTEENN])
+def test_a_sampler_inside_the_bags_does_not_leak(maker):
+    X, y = gaussians(475, 25, d=5)
+    aucs = []
+    for seed in range(8):
+        noise = np.random.default_rng(seed).permutation(y)
+        forest = sf.rf(n_estimators=15, bagging=sf.Bootstrap(sampler=maker()), random_state=seed).fit(
+            X, noise
+        )
+        scores = forest.oob_decision_function_[:, 1]
+        aucs.append(sf.metrics.auc(noise[np.isfinite(scores)], scores[np.isfinite(scores)]))
+    assert np.mean(aucs) == pytest.approx(0.5, abs=0.07)  # a leak gives over 0.9
+
+
+def test_copies_of_a_single_row_may_stand_between_synthetic_rows():
+    X, y = gaussians(30, 13)[0], np.repeat([0, 1, 2, 3], [30, 6, 1, 6])
+    for sampler in (seeded(sf.SMOTE), seeded(sf.ClusterSMOTE, n_clusters=2)):
+        rows, labels = sampler.fit_resample(X, y)
+        assert [len(np.unique(rows[labels == label], axis=0)) > 20 for label in (1, 2, 3)] == [
+            True,
+            False,
+            True,
+        ]
+        assert (rows[labels == 2] == X[36]).all()

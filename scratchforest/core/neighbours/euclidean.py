@@ -6,6 +6,7 @@ import numpy as np
 
 from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.neighbours.estimates import Estimate, dot_products
+from scratchforest.core.scaling import rough_medians
 
 
 class Euclidean(Estimate):
@@ -61,9 +62,7 @@ class Euclidean(Estimate):
 
 def _centred(numbers: np.ndarray, precision: Any) -> np.ndarray:
     """`numbers` less a rough median, with 0 for a gap. Rounding errors grow with the distance from 0."""
-    sample = np.sort(numbers[:: max(1, len(numbers) // 16)], axis=0)
-    median = sample[np.sum(~np.isnan(sample), axis=0) // 2, np.arange(sample.shape[1])]
     x = np.empty(numbers.shape, dtype=precision)
-    np.subtract(numbers, np.where(np.isnan(median), 0.0, median), out=x)
+    np.subtract(numbers, rough_medians(numbers), out=x)
     x[np.isnan(x)] = 0
     return x
