@@ -1,5 +1,6 @@
 """Changing which rows a model sees: bags, k-means, the SMOTE family, cleaning and hybrid sampling."""
 
+from scratchforest.sampling.bagging import Bootstrap, NoBagging
 from scratchforest.sampling.borderline import ADASYN, BorderlineSMOTE
 from scratchforest.sampling.cleaning import EditedNearestNeighbours, TomekLinks
 from scratchforest.sampling.cluster_smote import ClusterSMOTE
@@ -12,6 +13,8 @@ from scratchforest.sampling.random_rows import RandomOverSampler, RandomUnderSam
 from scratchforest.sampling.smote import SMOTE
 
 __all__ = [
+    "Bootstrap",
+    "NoBagging",
     "ADASYN",
     "SMOTE",
     "SMOTEENN",
