@@ -10,6 +10,7 @@ Any other goes row by row through the format's own rules, and those alone report
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import count
+from operator import getitem
 
 import numpy as np
 
@@ -43,15 +44,15 @@ def read_rows(lines: Lines, layout: Layout, as_text: Iterable[int]) -> Sheet:
     if reader.n_rows == 0:
         raise InputError(f"{layout.path} has a header but no rows of data.")
     texts = {j: list(vocabulary) for j, vocabulary in reader.vocabularies.items()}
-    return Sheet(layout, np.concatenate(reader.blocks), texts, np.concatenate(reader.line_numbers))
+    return Sheet(layout, reader.values[: reader.n_rows], texts, np.concatenate(reader.line_numbers))
 
 
 class BlockReader:
-    """Gathers (n_block_rows, n_columns) blocks of values, and each row's line number."""
+    """Gathers rows in the first `n_rows` of `values`, with each row's line number."""
 
     def __init__(self, layout: Layout, as_text: Iterable[int]) -> None:
         self.layout, self.n_rows, self.numbers = layout, 0, Numbers()
-        self.blocks: list[np.ndarray] = []
+        self.values = np.empty((0, len(layout.names)))
         self.line_numbers: list[np.ndarray] = []
         self.vocabularies: dict[int, dict[str, int]] = {}
         declared = [j for j, declared in layout.declared.items() if declared.kind != "numeric"]
@@ -77,10 +78,8 @@ class BlockReader:
                     return False
                 numbers[~ok] = others
             values[:, numeric] = numbers.reshape(len(values), -1)
-        if worded := list(self.vocabularies):
-            texts = grid.texts(grid.starts[:, worded].T.ravel(), grid.ends[:, worded].T.ravel())
-            for at, j in enumerate(worded):
-                values[:, j] = self._encode(j, texts[at * len(values) : (at + 1) * len(values)])
+        if self.vocabularies:
+            values[:, list(self.vocabularies)] = self._positions(grid).T
         self._add(values, first_line + np.arange(len(values)))
         return True
 
@@ -100,11 +99,26 @@ class BlockReader:
                 columns = [self._encode(j, cells[j::width]) for j in range(width)]
                 self._add(np.stack(columns, axis=1, dtype=np.float64), np.array(starts))
 
+    def _positions(self, grid: Grid) -> np.ndarray:
+        """(n_text_columns, n_block_rows) each text's position in its column's vocabulary."""
+        worded, n_rows = list(self.vocabularies), len(grid.ends)
+        starts, ends = grid.starts.T[worded].ravel(), grid.ends.T[worded].ravel()
+        columns = np.repeat(worded, n_rows)
+        alike = grid.first_alike(starts, ends, columns)
+        firsts = np.flatnonzero(alike == np.arange(len(alike)))
+        vocabularies = map(self.vocabularies.__getitem__, columns[firsts].tolist())
+        positions = np.empty(len(alike))
+        positions[firsts] = list(map(getitem, vocabularies, grid.texts(starts[firsts], ends[firsts])))
+        return positions.take(alike).reshape(-1, n_rows)
+
     def _add(self, values: np.ndarray, line_numbers: np.ndarray) -> None:
-        self.blocks.append(values)
+        start, self.n_rows, width = self.n_rows, self.n_rows + len(values), len(self.layout.names)
+        check_limit(f"cells in {self.layout.path}", self.n_rows * width, MAX_CELLS)
+        if self.n_rows > len(self.values):
+            # Growing in place spares a second copy of the table. No view of it is alive here.
+            self.values.resize((self.n_rows + self.n_rows // 8, width), refcheck=False)
+        self.values[start : self.n_rows] = values
         self.line_numbers.append(line_numbers)
-        self.n_rows += len(values)
-        check_limit(f"cells in {self.layout.path}", self.n_rows * values.shape[1], MAX_CELLS)
 
     def _encode(self, j: int, cells: list[str]) -> np.ndarray:
         if j not in self.vocabularies:
@@ -114,14 +128,15 @@ class BlockReader:
         return np.fromiter(map(self.vocabularies[j].__getitem__, cells), np.intp, len(cells))
 
     def _as_numbers(self, cells: list[str]) -> np.ndarray | None:
-        """(n_cells,) plain numbers, with NaN for gaps. None if any cell is neither."""
+        """(n_cells,) plain finite numbers, with NaN for gaps. None if any cell is neither."""
         joined = "".join(cells)
         # Python would read the age group 18_25 as 1825, and 1.234 as a fraction whatever the decimal mark.
         if "_" in joined or (self.layout.decimal == "," and "." in joined):
             return None
         plain = [cell.replace(",", ".") for cell in cells] if self.layout.decimal == "," else cells
         try:
-            return np.fromiter(map(self.numbers.__getitem__, plain), np.float64, len(cells))
+            numbers = np.fromiter(map(self.numbers.__getitem__, plain), np.float64, len(cells))
+            return None if np.isinf(numbers).any() else numbers
         except ValueError:
             gaps = {cell: np.nan for cell in set(cells) if cell not in self.numbers and is_missing(cell)}
         self.numbers.update(gaps)
@@ -130,7 +145,7 @@ class BlockReader:
     def _turn_to_text(self, j: int) -> None:
         """Give a column a vocabulary, and spell out the numbers that it has had so far."""
         vocabulary = self.vocabularies[j] = defaultdict(count().__next__)  # a new text gets the next position
-        for block in self.blocks:
-            numbers, positions = np.unique(block[:, j], return_inverse=True)
+        if self.n_rows:
+            numbers, positions = np.unique(self.values[: self.n_rows, j], return_inverse=True)
             texts = (spell(number).replace(".", self.layout.decimal) for number in numbers.tolist())
-            block[:, j] = np.array([vocabulary[text] for text in texts])[positions]
+            self.values[: self.n_rows, j] = np.array([vocabulary[text] for text in texts])[positions]

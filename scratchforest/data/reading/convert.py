@@ -27,7 +27,9 @@ from scratchforest.data.reading.spelling import (
 
 def numbers(cells: Cells, advice: str = "Correct it, or leave it empty.") -> np.ndarray:
     """(n_rows,) a numeric column, with NaN for its gaps. Anything else is refused, with `advice`."""
-    values = cells.values if cells.texts is None else cells.mapped(_numbers_by_text(cells, advice))
+    if cells.texts is None:
+        return cells.values
+    values = cells.mapped(_numbers_by_text(cells, advice))
     infinite = np.isinf(values)
     if infinite.any():
         raise cells.fault(int(np.argmax(infinite)), "the number is infinite. Correct it, or leave it empty.")

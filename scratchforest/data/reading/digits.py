@@ -51,17 +51,21 @@ def _split_exponents(
     return ends, exponents
 
 
-def _integers(data: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """(n_cells,) the integers spelled by the `lengths` bytes before `ends`, and whether all are digits.
+def last_bytes(data: np.ndarray, ends: np.ndarray, counts: np.ndarray, flip: int = 0) -> np.ndarray:
+    """(n_cells,) the last `counts` bytes before `ends`, at most eight, as one 64-bit word.
 
-    Eight bytes are handled at a time as one 64-bit word, in which the first byte is the lowest.
+    The last byte is the highest, and those not asked for are 0. Each of the others is XORed with `flip`.
     """
     words: np.ndarray = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))  # the word at every position
-    last_bytes = np.array([2**64 - 2 ** (64 - 8 * count) for count in range(9)], dtype=np.uint64)
+    masks = np.array([2**64 - 2 ** (64 - 8 * count) for count in range(9)], dtype=np.uint64)
+    return (words[ends - 8] ^ flip * _EACH_BYTE) & masks.take(counts, mode="clip")
+
+
+def _integers(data: np.ndarray, ends: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """(n_cells,) the integers spelled by the `lengths` bytes before `ends`, and whether all are digits."""
     total, above_nine = np.zeros((2, len(ends)), dtype=np.uint64)
     for done in range(0, min(lengths.max(), MOST_DIGITS), 8):
-        word = words[ends - (done + 8)] ^ ord("0") * _EACH_BYTE
-        word &= last_bytes.take(lengths - done, mode="clip")
+        word = last_bytes(data, ends - done, lengths - done, flip=ord("0"))  # eight digits, one to a byte
         above_nine |= word | (word + (127 - 9) * _EACH_BYTE)  # sets the top bit of any byte above 9
         # Join neighbours: 1 2 3 4 5 6 7 8, then 12 34 56 78, then 1234 5678, then 12345678.
         word = (word * (1 + (10 << 8)) >> 8) & 0x00FF00FF00FF00FF

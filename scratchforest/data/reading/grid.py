@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.data.reading.digits import MARGIN
+from scratchforest.data.reading.digits import MARGIN, last_bytes
 from scratchforest.data.reading.layout import Simple
 
 NEWLINE, SPACE = ord("\n"), ord(" ")
+GOLDEN_RATIO = 0x9E3779B97F4A7C15  # its fraction in 64 bits, the usual multiplier for hashing
 
 
 class Grid(NamedTuple):
@@ -25,6 +26,28 @@ class Grid(NamedTuple):
         joined = self.data.take(np.arange(stops[-1]) + np.repeat(ends + 1 - stops, sizes))
         joined[stops - 1] = NEWLINE
         return joined[:-1].tobytes().decode().split("\n")
+
+    def first_alike(self, starts: np.ndarray, ends: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """(n_cells,) for each cell, an earlier one in its column with the same text, or else itself.
+
+        Categories repeat, so this leaves few cells to be made into strings. Short cells are hashed into
+        slots, and each is compared in full with the first in its slot.
+        """
+        cells, sizes = np.arange(len(ends)), ends - starts
+        parts = [
+            last_bytes(self.data, ends - done, sizes - done)
+            for done in range(0, MARGIN, 8)
+            if done < sizes.max()
+        ]
+        parts.append((columns << 32 | sizes).astype(np.uint64))
+        hashes = np.zeros(len(cells), dtype=np.uint64)
+        for part in parts:
+            hashes = (hashes ^ hashes >> 32 ^ part) * GOLDEN_RATIO
+        slots, first = (hashes >> 48).astype(np.intp), np.full(2**16, len(cells))
+        np.minimum.at(first, slots, cells)
+        earlier = first.take(slots)
+        same = np.logical_and.reduce([sizes <= MARGIN, *(part.take(earlier) == part for part in parts)])
+        return np.where(same, earlier, cells)
 
 
 def find_grid(text: str, width: int, simple: Simple, decimal: str) -> Grid | None:

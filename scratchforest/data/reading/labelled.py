@@ -12,7 +12,7 @@ from scratchforest.core.table import Column, Table
 from scratchforest.data.dataset import Dataset
 from scratchforest.data.reading import convert, kinds
 from scratchforest.data.reading.formats import FilePath, read_sheet
-from scratchforest.data.reading.layout import Hints, Layout
+from scratchforest.data.reading.layout import Declared, Hints, Layout
 from scratchforest.data.reading.sheet import Cells, Sheet
 from scratchforest.data.reading.spelling import is_number, key, name_key
 
@@ -142,7 +142,7 @@ def _features(sheet: Sheet, roles: Roles) -> Table:
         cells = sheet.cells(j)
         kind = forced.get(j) or kinds.judge(cells, layout.declared.get(j))
         if kind == "nominal":
-            columns[j] = _nominal(sheet, j)
+            columns[j], sheet.values[:, j] = _nominal(cells, layout.declared.get(j))
         elif kind == "numeric":
             advice = f'Correct it, leave it empty, or pass --nominal "{cells.name}" or --drop "{cells.name}".'
             values = convert.numbers(cells, advice)
@@ -157,14 +157,12 @@ def _features(sheet: Sheet, roles: Roles) -> Table:
     if not columns:
         raise InputError(" ".join([f"{layout.path} has no column to learn from.", *notes]))
     layout.notes += notes + _repeated_ids(list(columns.values()))
-    return Table(sheet.values.take(list(columns), axis=1), list(columns.values()), layout.named)
+    return Table(sheet.reduce_to(list(columns)), list(columns.values()), layout.named)
 
 
-def _nominal(sheet: Sheet, j: int) -> Column:
-    cells, declared = sheet.cells(j), sheet.layout.declared.get(j)
+def _nominal(cells: Cells, declared: Declared | None) -> tuple[Column, np.ndarray]:
     categories = declared.categories if declared and declared.kind == "nominal" else convert.categories(cells)
-    sheet.values[:, j] = convert.declared_positions(cells, categories)
-    return Column(cells.name, categories)
+    return Column(cells.name, categories), convert.declared_positions(cells, categories)
 
 
 def _repeated_ids(columns: list[Column]) -> list[str]:

@@ -54,7 +54,7 @@ def read_rows(path: FilePath, model: Any, keep: Any = None, **options: Any) -> N
     kept = {}
     for cells in map(sheet.cells, sheet.layout.find_all(keep)):
         texts = [text.strip() for text in cells.texts or []]
-        kept[cells.name] = [texts[code] for code in cells.values.astype(np.intp).tolist()]
+        kept[cells.name] = [texts[code] for code in cells.codes.tolist()]
     return NewRows(_table(sheet, expected), kept, tuple(sheet.layout.notes))
 
 

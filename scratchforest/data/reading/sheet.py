@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,11 @@ class Cells:
     lines: np.ndarray
     layout: Layout
 
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """(n_rows,) the positions in `texts`, as integers."""
+        return self.values.astype(np.intp)
+
     def text(self, row: int) -> str:
         """One cell as the file spells it."""
         value = float(self.values[row])
@@ -32,7 +38,7 @@ class Cells:
     def counts(self, most: int | None = None) -> dict[str, int]:
         """How many rows hold each text. With `most`, about that many texts, evenly spread."""
         texts = self.texts or []
-        counts = np.bincount(self.values.astype(np.intp))
+        counts = np.bincount(self.codes)
         present = np.flatnonzero(counts)
         chosen = present[:: max(1, len(present) // most)] if most else present
         return {
@@ -41,9 +47,7 @@ class Cells:
 
     def mapped(self, meaning: dict[str, Any], default: Any = np.nan) -> np.ndarray:
         """(n_rows,) the `meaning` of each row's text."""
-        return np.array([meaning.get(text, default) for text in self.texts or []])[
-            self.values.astype(np.intp)
-        ]
+        return np.array([meaning.get(text, default) for text in self.texts or []])[self.codes]
 
     def fault(self, row: int, message: str) -> InputError:
         """The error for one cell."""
@@ -70,6 +74,14 @@ class Sheet:
 
     def cells(self, j: int) -> Cells:
         return Cells(self.layout.names[j], self.values[:, j], self.texts.get(j), self.lines, self.layout)
+
+    def reduce_to(self, columns: list[int]) -> np.ndarray:
+        """(n_rows, len(columns)) these columns, moved together in place. The sheet is then used up."""
+        n_rows, step = len(self.values), max(1, 2**16 // len(columns))
+        kept = self.values.reshape(-1)[: n_rows * len(columns)].reshape(n_rows, -1)
+        for start in range(0, n_rows, step):  # no row is written before it has been read
+            kept[start : start + step] = self.values[start : start + step].take(columns, axis=1)
+        return kept
 
     def leave_out(self, unwanted: np.ndarray, what: str) -> None:
         """Remove the rows marked in (n_rows,) `unwanted`, with a note that they are `what`."""

@@ -62,6 +62,15 @@ def test_whole_blocks_and_single_rows_agree(read, monkeypatch, seed):
     assert quick == outcome()
 
 
+def test_texts_that_are_nearly_alike_stay_apart(read):
+    rng = np.random.default_rng(0)
+    words = [head + "x" * size + tail for size in range(30) for head in "ab" for tail in ("", "a", "b")]
+    rows = rng.choice(
+        words + [f"w{i}" for i in range(3000)], (20_000, 2), p=[0.5 / 180] * 180 + [0.5 / 3000] * 3000
+    ).tolist()
+    assert read("p,q,y\n" + "".join(f"{p},{q},k\n" for p, q in rows), header=True).X.to_rows() == rows
+
+
 def test_text_far_down_a_column_of_numbers_is_met(read, monkeypatch):
     monkeypatch.setattr(lines, "BLOCK", 200)
     top = "x,y\n" + "1,a\n2,b\n\n" * 300
