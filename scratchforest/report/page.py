@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from scratchforest.core.escaping import printable
+from scratchforest.core.texttable import TextTable
 from scratchforest.experiments.document import Block, Heading, render_blocks
 from scratchforest.report.contents import Item, Picture
 
@@ -27,18 +28,17 @@ img { max-width: 100% }
 figcaption { color: #555; font-size: .85rem }
 pre { background: #f5f5f5; padding: .8rem; font-size: .8rem }
 """
-# In this document every tabular may run over several pages. Copied elsewhere, each is a plain tabular.
 PREAMBLE = r"""\documentclass{article}
 \usepackage[a4paper, landscape, margin=1.5cm]{geometry}
 \usepackage{longtable}
-\let\tabular\longtable
-\let\endtabular\endlongtable
 \setlength{\LTleft}{0pt}
 \setlength{\LTpre}{2pt}
 \setlength{\tabcolsep}{4pt}
+\setlength{\parindent}{0pt}
 \setlength{\parskip}{6pt}
 \begin{document}
 \footnotesize"""
+ROWS_ON_A_PAGE = 40
 PIXELS_PER_INCH = 80  # as shown; the pictures hold more, for sharp screens
 
 
@@ -64,7 +64,13 @@ def as_page(title: str, items: list[Item], images: Mapping[str, bytes], settings
 
 def as_latex(blocks: list[Block]) -> str:
     """A document that compiles as it stands."""
-    return "\n\n".join([PREAMBLE, render_blocks(blocks, "latex"), "\\end{document}\n"])
+    return "\n\n".join([PREAMBLE, *map(_latex_block, blocks), "\\end{document}\n"])
+
+
+def _latex_block(block: Block) -> str:
+    text = render_blocks([block], "latex")
+    too_long = isinstance(block, TextTable) and len(block.rows) > ROWS_ON_A_PAGE
+    return text.replace("{tabular}", "{longtable}") if too_long else text
 
 
 def _body(items: list[Item], images: Mapping[str, bytes]) -> Iterator[str]:

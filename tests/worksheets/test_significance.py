@@ -22,7 +22,7 @@ def test_wilcoxon_by_its_worksheet():
 
 
 def test_long_and_level_scores():
-    a, b = np.random.default_rng(1).random((2, 50))
+    a, b = np.random.default_rng(0).random((2, 50)).round(2)
     assert_sound(sf.audit(sf.metrics.corrected_t_test, a, b, n_train=9, n_test=1))
     assert_sound(sf.audit(sf.metrics.wilcoxon_test, a, b))
     assert sf.audit(sf.metrics.wilcoxon_test, a, a).values()["p"] == 1
