@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.cells import fold
-from scratchforest.core.errors import InputError, listing
-from scratchforest.core.inputs import is_frame
+from scratchforest.core.errors import InputError
+from scratchforest.core.inputs import find_by_name, is_frame
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.ensemble import Forest, Pipeline
@@ -53,11 +52,8 @@ def _as_rows(model: Any, row: Any) -> Any:
     if hasattr(row, "iloc"):  # a pandas series
         return row.to_frame().T.infer_objects()
     if isinstance(row, dict):
-        cells = {fold(name): value for name, value in row.items()}
-        names = [column.name for column in model.columns_]
-        if absent := [name for name in names if fold(name) not in cells]:
-            raise InputError(f"The row lacks the column {listing(absent)}. Give None for a missing value.")
-        return [[row.get(name, cells[fold(name)]) for name in names]]
+        cells, names = list(row.values()), [column.name for column in model.columns_]
+        return [[cells[position] for position in find_by_name(names, list(map(str, row)))]]
     n_axes = np.ndim(np.array(row, dtype=object) if isinstance(row, list | tuple) else row)
     if n_axes == 0:
         raise InputError(f"explain needs the row's values, not {row!r}. Pass the row itself, such as X[7].")

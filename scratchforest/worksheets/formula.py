@@ -103,7 +103,8 @@ def _value(node: ast.expr, of: Callable[[ast.expr], np.ndarray], arguments: Mapp
         case ast.BinOp(left, op, right) | ast.Compare(left, [op], [right]) if type(op) in OPERATORS:
             return _operate(op, of(left), of(right))
         case ast.IfExp(test, body, orelse):
-            return np.where(of(test), of(body), of(orelse))
+            holds = of(test)
+            return np.where(np.isnan(holds), np.nan, np.where(holds, of(body), of(orelse)))
         case ast.Call(ast.Name(id=name), [inner]) if name in REDUCTIONS:
             return REDUCTIONS[name](np.atleast_1d(of(inner)), axis=0)
         case ast.Call(ast.Name(id=name), inners) if name in FUNCTIONS:
@@ -119,6 +120,7 @@ def _operate(op: ast.AST, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     result = OPERATORS[type(op)](a, b)
     # An overflow or a division by zero is undefined. As infinity, it could end in a wrong 0 further on.
     result = np.where(np.isinf(result) & np.isfinite(a) & np.isfinite(b), np.nan, result)
+    result = np.where(np.isnan(a) | np.isnan(b), np.nan, result)  # a comparison would hide it
     # But zero wins over the undefined, so that 0 * log2(0) is 0.
     return np.where((a == 0) | (b == 0), 0.0, result) if isinstance(op, ast.Mult) else result
 

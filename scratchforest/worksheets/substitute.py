@@ -33,7 +33,7 @@ class Substitution:
         """Entry `index` in numbers that give `result` as printed. None if the formula is undefined there."""
         self.operands, self.captioned = [], False
         line = self._expand(self.formula, index)
-        numbers = [result, float(evaluate(line, {})), *(value for _, value in self.operands)]
+        numbers = [result, _entry(self._value(self.formula), index), *(value for _, value in self.operands)]
         if not np.isfinite(numbers).all():
             return None
         for digits in range(4, 18):

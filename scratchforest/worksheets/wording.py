@@ -72,11 +72,9 @@ def tally(classes: np.ndarray, counts: np.ndarray, most: int = 8) -> str:
     >>> tally(np.array(["no", "yes"]), np.array([5, 9])), tally(np.array([0, 1]), np.array([0, 2.5]))
     ('5 no, 9 yes', '2.5 of class 1')
     """
-    texts = [
-        f"{weight_text(count)} {'' if name[:1].isalpha() else 'of class '}{name}"
-        for name, count in zip(map(label, classes), counts, strict=True)
-        if count > 0
-    ]
+    names = [label(one) for one in classes]
+    link = " " if all(name[:1].isalpha() for name in names) else " of class "
+    texts = [weight_text(count) + link + name for name, count in zip(names, counts, strict=True) if count > 0]
     return some(texts, most) or "none"
 
 

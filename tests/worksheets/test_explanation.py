@@ -113,9 +113,7 @@ def test_a_row_of_a_data_frame():
 
 
 def test_a_pipeline_and_a_loaded_model(tmp_path):
-    pipeline = sf.make_pipeline(
-        sf.SMOTE(), sf.InformationGain(3), sf.recommended(n_estimators=6), random_state=0
-    )
+    pipeline = sf.make_pipeline(sf.SMOTE(), sf.InformationGain(3), sf.weighted_cost_rf(6), random_state=0)
     sheet = sf.explain(pipeline.fit(GAPS.X, GAPS.y), GAPS.X[2])
     assert len(contributions(sheet)) == 3
     sf.save(pipeline, tmp_path / "model.npz")
