@@ -25,6 +25,7 @@ class Sampler(Estimator):
 
     role = "sampler"
     only_copies: ClassVar[bool] = False  # rows are merely repeated or dropped, at random
+    synthesises: ClassVar[bool] = True  # some rows may be new, and so could not inherit a row's weight
 
     @all_or_nothing
     def fit(self, X: Any, y: Any) -> Self:

@@ -34,6 +34,8 @@ class Cleaner(Sampler):
     After a fit, `removed_` holds the positions of the removed rows.
     """
 
+    synthesises = False
+
     sampling_strategy: Any
     scale: bool
 

@@ -19,6 +19,7 @@ class RandomOverSampler(OverSampler):
     """
 
     only_copies = True
+    synthesises = False
 
     def __init__(
         self, sampling_strategy: Any = "auto", random_state: Any = None, categorical_features: Any = None
@@ -41,6 +42,7 @@ class RandomUnderSampler(Sampler):
     """
 
     only_copies = True
+    synthesises = False
 
     def __init__(
         self,

@@ -1,5 +1,6 @@
 """A `features` part that shows each group of trees the data from another angle."""
 
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +13,9 @@ from scratchforest.core.table import Column, Table
 from scratchforest.selection.encoding import learn_encoding
 from scratchforest.selection.random_features import RandomFeatures
 
-TRIPLE = 3
-ROWS_FOR_AXES = 200  # few, so that the same triple gets other axes in another group
+ROWS_FOR_AXES = 200  # few, so that the same columns get other axes in another group
+PRODUCTS = 2**16  # formed at once, so that they stay in cache
+TERMS_NAMED = 3
 
 
 @equation("z = (x - mu) / sigma", source="Standard score", status="standard")
@@ -24,7 +26,7 @@ def standard_score(x: np.ndarray, mu: np.ndarray, sigma: np.ndarray) -> np.ndarr
 
 @equation("r = sum(a * z)", source="Projection on a principal axis, after Rotation Forest", status="standard")
 def along_axis(a: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """How far the points `z` lie along the unit axes `a`. Both are (3, ...), and the result is (...)."""
+    """How far the points `z` lie along the unit axes `a`. Both are (n_members, ...), and the result is (...)."""
     return np.sum(a * z, axis=0)
 
 
@@ -32,22 +34,24 @@ class RotatedFeatures(RandomFeatures):
     """Adds slanted columns, which a tree can cut where the classes are not parted along any one column.
 
     The table is first made numeric and complete (see `Encoding`). For each group of trees, the standardised
-    columns are dealt into triples, each triple is turned onto its principal axes, and the results stand beside
+    columns are dealt into hands, each hand is turned onto its principal axes, and the results stand beside
     the originals. No label is used, so out-of-bag scores stay valid.
 
     Parameters
     ----------
     group_size : how many trees share one rotation.
+    hand_size : the most columns that are rotated together.
 
     Attributes
     ----------
     encoding_, low_, high_, mean_, deviation_ : the encoded columns; their range; the mean and the standard
         deviation of each once it is scaled to that range.
-    members_, axes_ : (n_groups, 3, n_encoded) the encoded columns that make each rotated one, and their factors.
+    members_, axes_ : (n_groups, n_members, n_encoded) the encoded columns that make each rotated one, and their factors.
     """
 
-    def __init__(self, group_size: int = 10, random_state: Any = None) -> None:
+    def __init__(self, group_size: int = 10, hand_size: int = 10, random_state: Any = None) -> None:
         self.group_size = group_size
+        self.hand_size = hand_size
         self.random_state = random_state
 
     @all_or_nothing
@@ -76,34 +80,37 @@ class RotatedFeatures(RandomFeatures):
     def view(self, X: Table, groups: range) -> Table:
         """The rows as some groups see them: (n_groups * n_rows, 2 * n_encoded), one group below another."""
         encoded = self.encoding_.apply(X)
-        scores, width = np.ascontiguousarray(self._standardised(encoded).T), encoded.shape[1]
+        scores, width = self._standardised(encoded).T, encoded.shape[1]
         views = np.empty((len(groups), len(X), 2 * width))
         views[:, :, :width] = encoded
-        for view, group in zip(views, groups, strict=True):
-            view[:, width:] = along_axis(self.axes_[group, :, :, None], scores[self.members_[group]]).T
+        step = max(16, PRODUCTS // self.axes_[0].size)
+        for start in range(0, len(X), step):
+            some = np.ascontiguousarray(scores[:, start : start + step])
+            for view, group in zip(views[:, start : start + step], groups, strict=True):
+                view[:, width:] = along_axis(
+                    self.axes_[group, :, :, None], some.take(self.members_[group], axis=0)
+                ).T
         return Table(views.reshape(-1, 2 * width), [Column("")] * (2 * width), named=False)
 
     def view_columns(self, group: int) -> tuple[Column, ...]:
-        """The names of a group's columns. A rotated one is a sum of standard scores: "0.71 z(a) - 0.71 z(b)"."""
-        names = self.encoding_.names(self.columns_)
-        sums = [
-            " ".join(
-                f"{'+-'[int(a < 0)]} {abs(a):.2f} z({names[j]})"
-                for j, a in zip(members, axis, strict=True)
-                if a
+        """The names of a group's columns. A rotated one shows its largest terms: "0.71 z(a) - 0.70 z(b) ..."."""
+        names, sums = self.encoding_.names(self.columns_), []
+        for members, axis in zip(self.members_[group].T, self.axes_[group].T, strict=True):
+            largest = np.argsort(-np.abs(axis), kind="stable")[: np.count_nonzero(axis)]
+            terms = [f"{'+-'[int(axis[i] < 0)]} {abs(axis[i]):.2f} z({names[members[i]]})" for i in largest]
+            sums.append(
+                " ".join(terms[:TERMS_NAMED] + ["..."] * (len(terms) > TERMS_NAMED)).removeprefix("+ ")
             )
-            for members, axis in zip(self.members_[group].T, self.axes_[group].T, strict=True)
-        ]
-        return tuple(Column(name.removeprefix("+ ")) for name in names + sums)
+        return tuple(Column(name) for name in names + sums)
 
     def credit(self, groups: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The user's columns behind (n,) features of (n,) groups, and each one's share. Both are (3, n).
+        """The user's columns behind (n,) features of (n,) groups, and each one's share. Both are (n_members, n).
 
         An axis has length 1, so the squares of its factors sum to 1 and serve as the shares.
         """
         is_rotated, column = np.divmod(features, len(self.encoding_.source))
         members = np.where(is_rotated, self.members_[groups, :, column].T, column)
-        shares = np.where(is_rotated, self.axes_[groups, :, column].T ** 2, np.eye(TRIPLE, 1))
+        shares = np.where(is_rotated, self.axes_[groups, :, column].T ** 2, np.eye(len(members), 1))
         return self.encoding_.source[members], shares
 
     def _standardised(self, encoded: np.ndarray) -> np.ndarray:
@@ -112,16 +119,15 @@ class RotatedFeatures(RandomFeatures):
         return standard_score(scaled, self.mean_, self.deviation_)
 
     def _draw_rotation(self, X: Table, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """(3, n_encoded) members and factors. The last triple may be short, and is padded with factors of 0."""
+        """(n_members, n_encoded) members and factors. The last hand may be short, and is padded with zeros."""
         rows = rng.choice(len(X), min(len(X), ROWS_FOR_AXES), replace=False)
         scores = self._standardised(self.encoding_.apply(X[rows]))
         width = scores.shape[1]
-        triples = (
-            np.append(rng.permutation(width), [-1] * (-width % TRIPLE)).astype(np.intp).reshape(-1, TRIPLE)
-        )
-        centred = (scores - scores.mean(axis=0)).T[triples] * (triples >= 0)[:, :, None]
-        scatter = np.einsum("tir,tjr->tij", centred, centred)
-        scatter -= np.eye(TRIPLE) * (triples < 0)[:, None]  # a padded axis then comes last, and is cut off
-        axes = np.linalg.eigh(scatter).eigenvectors[:, :, ::-1] * (triples >= 0)[:, :, None]
-        members = np.maximum(triples, 0).repeat(TRIPLE, axis=0)
-        return members[:width].T, axes.transpose(0, 2, 1).reshape(-1, TRIPLE)[:width].T
+        size = math.ceil(width / math.ceil(width / whole_number("hand_size", self.hand_size)))
+        hands = np.append(rng.permutation(width), np.full(-width % size, -1)).reshape(-1, size)
+        centred = (scores - scores.mean(axis=0)).T[hands] * (hands >= 0)[:, :, None]
+        scatter = np.einsum("hir,hjr->hij", centred, centred)
+        scatter -= np.eye(size) * (hands < 0)[:, None]  # a padded axis then comes last, and is cut off
+        axes = np.linalg.eigh(scatter).eigenvectors[:, :, ::-1] * (hands >= 0)[:, :, None]
+        members, axes = np.maximum(hands, 0).repeat(size, axis=0), axes.transpose(0, 2, 1).reshape(-1, size)
+        return members[:width].T.copy(), axes[:width].T.copy()

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from scratchforest.core.errors import counted
 from scratchforest.core.scaling import scale_to_range
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.selection import RandomFeatures, RotatedFeatures
 from scratchforest.selection.rotation import along_axis, standard_score
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import counted, some
+from scratchforest.worksheets.wording import some
 
 
 def write_random_features(sheet: Worksheet, features: RandomFeatures, X: Table, y: np.ndarray | None) -> None:
@@ -61,7 +62,7 @@ def _write_projection(sheet: Worksheet, features: RotatedFeatures, X: Table, tre
     with sheet.headline():
         sheet.note(
             f"For every {counted(features.group_size_, 'tree')}, the standard scores z are dealt into "
-            "triples, and each triple is turned onto its principal axes a. The results join the originals."
+            "hands, and each hand is turned onto its principal axes a. The results join the originals."
         )
         title = f"row {row} in the first rotated column of tree {tree}"
         sheet.step(title, along_axis, a=axis, z=z, terms=each, stored=rotated[0])

@@ -18,6 +18,7 @@ CLASS_1 = np.array([1, 0, 0])  # three trees' votes for class 1 on a new row
 
 def test_undrawn_probability_by_hand():
     assert undrawn_probability(8) == pytest.approx(float(Fraction(5764801, 16777216)))  # 7 ** 8 / 8 ** 8
+    assert undrawn_probability(3) == pytest.approx(8 / 27)
     assert undrawn_probability(10**7) == pytest.approx(1 / e)
 
 

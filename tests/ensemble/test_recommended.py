@@ -78,7 +78,7 @@ def test_hundreds_of_categories_make_one_column():
 def test_a_rotation_keeps_lengths_and_decorrelates_its_members(width):
     rng = np.random.default_rng(0)
     table = as_table(rng.normal(size=(150, width)) @ rng.normal(size=(width, width)))
-    part = sf.RotatedFeatures(random_state=0).fit(table)
+    part = sf.RotatedFeatures(hand_size=3, random_state=0).fit(table)
     part.plan_groups(table, 20)
     view = part.view(table, range(1, 2)).values
     scores = (table.values - table.values.mean(axis=0)) / table.values.std(axis=0)

@@ -16,7 +16,6 @@ from scratchforest.ensemble.model_files.layout import Unsaved
 from scratchforest.ensemble.model_files.node_checks import check_nodes, require, require_array
 from scratchforest.ensemble.pipeline import Pipeline, is_sampler
 from scratchforest.selection import RotatedFeatures, Selector
-from scratchforest.selection.rotation import TRIPLE
 from scratchforest.tree import C45Tree
 
 CLASSIFIERS = (C45Tree, Forest, Pipeline)
@@ -97,8 +96,9 @@ def _check_rotation(rotation: RotatedFeatures, n_columns: int, n_trees: int) -> 
     _require_within("high_", rotation.high_, -np.inf, np.inf, width)
     _require_within("mean_", rotation.mean_, 0, 1, width)
     _require_within("deviation_", rotation.deviation_, 1e-100, 1, width)
-    _require_positions("members_", rotation.members_, width, n_groups, TRIPLE, width)
-    _require_within("axes_", rotation.axes_, -1.001, 1.001, n_groups, TRIPLE, width)
+    n_members = max([1, *np.shape(rotation.members_)[1:2]])
+    _require_positions("members_", rotation.members_, width, n_groups, n_members, width)
+    _require_within("axes_", rotation.axes_, -1.001, 1.001, n_groups, n_members, width)
 
 
 def _check_decision(decision: Any, classes: np.ndarray) -> None:
