@@ -8,12 +8,11 @@ from typing import Any
 
 import scratchforest.data as data
 from scratchforest.cli.console import note, use_utf8_output
-from scratchforest.core.errors import InputError, unknown_name
+from scratchforest.core.errors import InputError, counted, unknown_name
 from scratchforest.core.inputs import as_table
 from scratchforest.core.labels import encode_labels
 from scratchforest.core.table import column_positions
 from scratchforest.core.texttable import FORMATS
-from scratchforest.data.dataset import counted
 
 
 def add_data_options(parser: argparse.ArgumentParser) -> None:

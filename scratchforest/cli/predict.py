@@ -12,10 +12,10 @@ import numpy as np
 import scratchforest
 from scratchforest.cli.console import check_output, note
 from scratchforest.cli.options import add_file_options, add_format_option, load_rows
+from scratchforest.core.errors import counted
 from scratchforest.core.files import atomic_file
 from scratchforest.core.texttable import FORMATS, TextTable, csv_lines
 from scratchforest.data import NewRows
-from scratchforest.data.dataset import counted
 from scratchforest.data.reading.formats import files_read
 from scratchforest.data.reading.layout import distinct_names
 from scratchforest.ensemble import Forest

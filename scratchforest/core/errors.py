@@ -5,6 +5,7 @@ import sys
 import warnings
 from collections.abc import Iterable
 from types import FrameType
+from typing import SupportsIndex
 
 
 class InputError(ValueError):
@@ -26,6 +27,15 @@ def warn(message: str) -> None:
     while frame is not None and frame.f_globals.get("__name__", "").startswith("scratchforest."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, ScratchforestWarning, stacklevel=level)
+
+
+def counted(count: SupportsIndex, noun: str) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "row"), counted(5472, "row")
+    ('1 row', '5,472 rows')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listing(items: Iterable[object], most: int = 12) -> str:

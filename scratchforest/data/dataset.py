@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import listing
+from scratchforest.core.errors import counted, listing
 from scratchforest.core.labels import class_position, positive_position
 from scratchforest.core.table import Table
 
@@ -82,12 +82,3 @@ class Dataset:
 
     def __repr__(self) -> str:
         return self.summary()
-
-
-def counted(count: int, noun: str) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "row"), counted(1200, "row")
-    ('1 row', '1,200 rows')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -4,10 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from scratchforest.core.errors import InputError, listing, warn
+from scratchforest.core.errors import InputError, counted, listing, warn
 from scratchforest.core.labels import as_labels, encode_labels
 from scratchforest.core.settings import resolve_seed, whole_number
-from scratchforest.data.dataset import counted
 
 GROUP_DEALS = 20  # shuffles tried in search of grouped folds that all hold every class
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scratchforest.core.errors import counted
 from scratchforest.core.table import Table
 from scratchforest.sampling.borderline import rival_count
 from scratchforest.sampling.cleaning import Cleaner, EditedNearestNeighbours, outvoted, tomek_link
@@ -12,7 +13,7 @@ from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.neighbourhoods import Neighbourhoods, class_numbers
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import counted, some
+from scratchforest.worksheets.wording import some
 
 
 def write_cleaning(sheet: Worksheet, cleaner: Cleaner, X: Table, y: np.ndarray, row: int | None) -> None:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scratchforest.core.equations import equation
+from scratchforest.core.errors import counted
 from scratchforest.core.step import Quotient
 from scratchforest.core.table import Table
 from scratchforest.tree import C45Tree
@@ -15,7 +16,7 @@ from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.rules import branch_fraction
 from scratchforest.worksheets.digits import label, number
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import class_names, condition, counted, leading, some, tally, value_text
+from scratchforest.worksheets.wording import class_names, condition, leading, some, tally, value_text
 
 MOST_VISITS = 14  # on a printed path
 MOST_CLASSES = 3  # that are worked in full

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import InputError, unknown_name
+from scratchforest.core.errors import InputError, counted, unknown_name
 from scratchforest.core.settings import flag, whole_number
 from scratchforest.core.table import Table
 from scratchforest.ensemble import Forest, HighestScore
@@ -22,7 +22,7 @@ from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.splits import MOST_CANDIDATES, write_split
 from scratchforest.worksheets.trees import training_weights
 from scratchforest.worksheets.votes import write_bag, write_weight
-from scratchforest.worksheets.wording import counted, some, write_data
+from scratchforest.worksheets.wording import some, write_data
 
 FITTED_ALONE = ("sampler", "features", "cost")  # these parts have worksheets of their own
 ONE_TREE = ("bagging", "split", "voting")

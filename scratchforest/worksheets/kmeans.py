@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.distance import differences, squared_euclidean
+from scratchforest.core.errors import counted
 from scratchforest.core.settings import whole_number
 from scratchforest.core.step import Total
 from scratchforest.core.table import Table
@@ -18,7 +19,7 @@ from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.neighbourhoods import write_distances, write_units
 from scratchforest.worksheets.refit import refitted
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import counted, some, value_text
+from scratchforest.worksheets.wording import some, value_text
 
 MOST_COLUMNS = 5  # of a table of centres
 STARTS = {

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from scratchforest.core.errors import InputError
+from scratchforest.core.errors import InputError, counted
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.sampling import SMOTE, ClusterSMOTE, HybridSampler, RandomUnderSampler
@@ -22,7 +22,7 @@ from scratchforest.worksheets.refit import refitted
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.smote import write_parents
 from scratchforest.worksheets.synthetic import every_new_row, write_new_row
-from scratchforest.worksheets.wording import counted, some, write_data
+from scratchforest.worksheets.wording import some, write_data
 
 Kind = TypeVar("Kind", bound=Sampler)
 

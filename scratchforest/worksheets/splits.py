@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.criterion import plain_gain
-from scratchforest.core.errors import unknown_name
+from scratchforest.core.errors import counted, unknown_name
 from scratchforest.core.table import column_positions
 from scratchforest.tree.criteria import average_gain_bar, gain_ratio, ratio_if_above_average
 from scratchforest.tree.rules import first_best, typical_features
@@ -16,7 +16,7 @@ from scratchforest.worksheets.candidate import branches_of, write_candidate, wri
 from scratchforest.worksheets.digits import label, number
 from scratchforest.worksheets.replay import Replay, path_to
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import branch_text, counted, some, tally, weight_text, whereabouts
+from scratchforest.worksheets.wording import branch_text, some, tally, weight_text, whereabouts
 
 MOST_CANDIDATES = 8
 CELL_WIDTH = 44  # of a candidate's counts

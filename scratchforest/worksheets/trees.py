@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import InputError
+from scratchforest.core.errors import InputError, counted
 from scratchforest.core.estimator import data_hash
 from scratchforest.core.inputs import as_weights
 from scratchforest.core.settings import whole_number
@@ -24,7 +24,7 @@ from scratchforest.worksheets.pruning import DEEPEST, textbook_pruned, with_chil
 from scratchforest.worksheets.replay import Replay, compare_tables, compare_with_textbook, path_to
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.splits import write_split
-from scratchforest.worksheets.wording import condition, counted, tally, weight_text, write_data
+from scratchforest.worksheets.wording import condition, tally, weight_text, write_data
 
 
 def write_c45(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scratchforest.core.errors import counted
 from scratchforest.ensemble.voting import AUCVote, MajorityVote, OOBAccuracyVote, vote_weights
 from scratchforest.metrics.counts import macro_average, share_right
 from scratchforest.sampling.bagging import Bootstrap, NoBagging, undrawn_probability
@@ -10,7 +11,7 @@ from scratchforest.worksheets.dispatch import name_of
 from scratchforest.worksheets.rankings import write_auc
 from scratchforest.worksheets.regrowth import Regrown, Regrowth
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import SMALL_TABLE, counted, some
+from scratchforest.worksheets.wording import SMALL_TABLE, some
 
 
 def write_bag(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:

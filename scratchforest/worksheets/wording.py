@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from scratchforest.core.errors import counted
 from scratchforest.core.table import Column, Table
 from scratchforest.core.texttable import Cell
 from scratchforest.tree.nodes import Nodes
@@ -96,15 +97,6 @@ def leading(scores: np.ndarray, most: int) -> np.ndarray:
 def weight_text(weight: Any) -> str:
     """A count, or a weight that missing values have made fractional."""
     return exact(round(float(weight), 3) if weight >= 1 else float(f"{weight:.3g}"))
-
-
-def counted(count: float | np.integer, noun: str) -> str:
-    """A count with its noun.
-
-    >>> counted(1, "row"), counted(5472, "row")
-    ('1 row', '5,472 rows')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def some(items: Iterable[Any], most: int = 8) -> str:

@@ -9,9 +9,8 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.cells import to_numbers
-from scratchforest.core.errors import InputError, listing
+from scratchforest.core.errors import InputError, counted, listing
 from scratchforest.core.limits import MAX_CATEGORIES, MAX_LABEL_LENGTH, check_limit
-from scratchforest.data.dataset import counted
 from scratchforest.data.reading.sheet import Cells, quoted
 from scratchforest.data.reading.spelling import (
     PLAIN_NUMBER,

@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any
 
-from scratchforest.core.errors import InputError
-from scratchforest.data.dataset import counted
+from scratchforest.core.errors import InputError, counted
 from scratchforest.data.reading.header import Record, find_top
 from scratchforest.data.reading.layout import Hints, Layout, Simple, distinct_names
 from scratchforest.data.reading.lines import Lines
