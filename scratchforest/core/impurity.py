@@ -33,7 +33,7 @@ def gini_impurity(n: np.ndarray) -> np.ndarray:
 
 
 def x_log_x_up_to(largest: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
-    """`x_log_x` for counts no greater than `largest`. Whole counts are looked up: it is three times as fast."""
+    """`x_log_x` for counts no greater than `largest`. Whole counts are looked up, which is faster."""
     largest = np.asarray(largest)
     if largest.dtype.kind == "i" and (bits := int(largest.max(initial=0)).bit_length()) < 23:
         return _table(bits).take

@@ -64,7 +64,7 @@ def assemble(forest: "Forest", X: Table, labels: np.ndarray, weights: np.ndarray
 
 
 def replant(forest: "Forest", X: Any, y: Any, sample_weight: Any = None) -> Planting:
-    """What a fitted forest's trees grew from, made again from its seed. Other data than its own is refused."""
+    """What a fitted forest's trees grew from, made again from its seed. Other data is refused."""
     table = forest._match_columns(X)
     classes, labels = encode_labels(y, len(table))
     weights = as_weights(sample_weight, len(table))

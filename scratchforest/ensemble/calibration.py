@@ -31,7 +31,7 @@ def logistic_curve(x: np.ndarray, a: float, b: np.ndarray) -> np.ndarray:
 
 @equation("t = (N_i + 1) / (N_i + 2)", source="Platt's smoothed target", status="standard")
 def smoothed_target(N_i: np.ndarray) -> np.ndarray:
-    """The probability to aim at for a row of a class with `N_i` rows. Aiming at 1 would diverge on a clean split."""
+    """The probability to aim at in a class of `N_i` rows. Aiming at 1 would diverge on a clean split."""
     return (N_i + 1) / (N_i + 2)
 
 

@@ -32,11 +32,11 @@ class Forest(Classifier):
     criterion : "gain_ratio", "entropy", "gini", "hellinger", "cost_gini", "risk" or a `Criterion`.
         None is gain ratio, or cost-weighted Gini if there is a `cost`.
     max_depth : the most tests on a path; None for no limit.
-    min_samples_leaf : the fewest distinct rows in a leaf. None is 1, or 5 with a `cost`, which pure leaves ignore.
+    min_samples_leaf : the fewest distinct rows in a leaf. None is 1, or 5 with a `cost`.
     max_features : columns tried at each node: "sqrt", "log2" (WEKA's), a number, a share, or None for all.
     random_thresholds : the share of the trees that try one random threshold on each of twice as many columns.
     smoothing : how many imaginary rows, with the training rows' class shares, join each leaf.
-    sampler, features, cost, bagging, voting, decision : the parts. They are copied, then fitted in this order.
+    sampler, features, cost, bagging, voting, decision : the parts, copied and then fitted in this order.
         The defaults are none, `RandomFeatures`, none, `Bootstrap`, `MajorityVote` and `HighestScore`.
     positive : the class that a threshold is about; None for the rarest.
     categorical_features : names or positions of numeric columns to treat as nominal.
@@ -47,7 +47,7 @@ class Forest(Classifier):
     Attributes
     ----------
     nodes_ : every tree, in one table.
-    tree_scores_, tree_weights_ : (n_trees,) what `voting` made of each tree out of bag; the same as shares of 1.
+    tree_scores_, tree_weights_ : (n_trees,) each tree's score out of bag; the same as shares of 1.
     feature_importances_ : (n_columns,) each column's share of the fall in impurity.
     oob_decision_function_, oob_score_, oob_coverage_ : see each.
     sampler_, features_, cost_, bagging_, voting_, decision_ : the fitted parts.
@@ -183,7 +183,7 @@ class Forest(Classifier):
         return Voter(self.smoothing_, self.prior_, matrix, bool(getattr(self.voting_, "soft", False)))
 
     def tree(self, number: int = 0) -> Tree:
-        """One tree with its names. It has `to_text`, `to_rules` and `to_graphviz`, and `plot_tree` draws it."""
+        """One tree with its names. It has `to_text`, `to_rules` and `to_graphviz`."""
         self._check_fitted()
         number, voter = whole_number("tree", number, 0, len(self.nodes_.roots) - 1), self.voter()
         columns = self.columns_

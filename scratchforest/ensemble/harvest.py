@@ -60,7 +60,7 @@ def score_trees(unseen: OutOfBag, labels: np.ndarray, voter: Voter, voting: Any)
 
 
 def credit_columns(features: Any, trees: np.ndarray, tested: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The user's columns behind (n,) features `tested` in (n,) `trees`, and their shares: both (n_sources, n)."""
+    """(n_sources, n) the user's columns behind (n,) features `tested` in (n,) `trees`, and their shares."""
     if hasattr(features, "view"):
         return features.credit(trees // features.group_size_, tested)
     return tested[None], np.ones((1, len(tested)))

@@ -61,7 +61,7 @@ def cost_threshold(F_alarm: float, F_miss: float) -> float:
 
 @equation("score = p / prior ** g", source="Many classes, tilted toward the rare ones", status="ours")
 def tilted_score(p: np.ndarray, prior: np.ndarray, g: float) -> np.ndarray:
-    """The highest wins. A tilt `g` of 0 picks the likeliest class, and 1 treats all classes as equally common."""
+    """The highest wins. A tilt `g` of 0 picks the likeliest class; 1 takes all as equally common."""
     return p / prior**g
 
 

@@ -79,7 +79,7 @@ class Planting:
         if hasattr(self.features, "view") or getattr(self.bagging, "sampler", None) is not None:
             most = min(most, size * BATCH_CELLS // (len(X) * len(self.features.kept_)))
         n_batches = -(-self.n_trees // max(most, size))
-        n_batches += n_batches % 2 * (len(X) * self.n_trees * self.n_tried > BATCH // 2)
+        n_batches += n_batches % 2 * (len(X) * self.n_trees * self.n_tried > 2 * BATCH)
         step = size * -(-self.n_trees // (n_batches * size))
         bounds = {run.start for run in runs(self.n_trees, step)} | {
             self.n_trees - self.n_random,
@@ -147,7 +147,7 @@ class Planting:
     def out_of_bag(
         self, trees: range, bags: list[Bag], nodes: Nodes, voter: Voter, view: Table | None = None
     ) -> OutOfBag:
-        """What the `trees`, which are all of `nodes`, say of their unseen rows. `view` saves making it again."""
+        """What the `trees`, which are all of `nodes`, say of their unseen rows. `view` is what they saw."""
         unseen, scored = [self.unseen_rows(bag) for bag in bags], self.training.scored
         lengths, rows = np.array([len(tree_rows) for tree_rows in unseen]), np.concatenate(unseen)
         if view is None:

@@ -43,7 +43,7 @@ def r_rf(n_estimators: int = 100, **settings: Any) -> Forest:
 
 
 def hf_rf(n_estimators: int = 100, **settings: Any) -> Forest:
-    """Wang and Liu's HF_RF, as we reconstruct it: hybrid sampling, ReliefF tiers, votes weighted out of bag."""
+    """Wang and Liu's HF_RF, as we reconstruct it: hybrid sampling, ReliefF tiers and OOB-weighted votes."""
     parts = {"sampler": HybridSampler(), "features": TieredFeatures(), "voting": OOBAccuracyVote()}
     return _forest(n_estimators, settings, **parts)
 

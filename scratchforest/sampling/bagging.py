@@ -93,7 +93,7 @@ class NoBagging(Estimator):
 
 
 def resample(sampler: Any, X: Table, labels: np.ndarray, classes: np.ndarray) -> tuple[Table, np.ndarray]:
-    """Run any sampler, ours or a user's. Returns its rows in the columns of `X`, and positions in `classes`."""
+    """Run any sampler. Returns its rows in the columns of `X`, and positions in `classes`."""
     if not hasattr(sampler, "fit_resample"):
         raise InputError(
             f"A sampler needs a fit_resample(X, y) method, as SMOTE() has; {sampler!r} has none."

@@ -15,7 +15,7 @@ class Encoding(NamedTuple):
 
     A numeric column keeps its values, with the median in its gaps. A nominal one gives a 0/1 column for each
     of its common categories. If it has more categories than that, their positions serve as one more numeric
-    column, which trees can cut where it matters and which is no more tempting than any other where it does not.
+    column: trees can cut it where it matters, and it is no more tempting than any other where it does not.
     A column with gaps also gives a 0/1 column that says where they are.
     """
 

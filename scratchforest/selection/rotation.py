@@ -26,7 +26,7 @@ def standard_score(x: np.ndarray, mu: np.ndarray, sigma: np.ndarray) -> np.ndarr
 
 @equation("r = sum(a * z)", source="Projection on a principal axis, after Rotation Forest", status="standard")
 def along_axis(a: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """How far the points `z` lie along the unit axes `a`. Both are (n_members, ...), and the result is (...)."""
+    """How far the points `z` lie along the unit axes `a`. Both are (n_members, ...); the result is (...)."""
     return np.sum(a * z, axis=0)
 
 
@@ -46,7 +46,7 @@ class RotatedFeatures(RandomFeatures):
     ----------
     encoding_, low_, high_, mean_, deviation_ : the encoded columns; their range; the mean and the standard
         deviation of each once it is scaled to that range.
-    members_, axes_ : (n_groups, n_members, n_encoded) the encoded columns that make each rotated one, and their factors.
+    members_, axes_ : (n_groups, n_members, n_encoded) the columns in each rotated one, and their factors.
     """
 
     def __init__(self, group_size: int = 10, hand_size: int = 10, random_state: Any = None) -> None:
@@ -93,7 +93,7 @@ class RotatedFeatures(RandomFeatures):
         return Table(views.reshape(-1, 2 * width), [Column("")] * (2 * width), named=False)
 
     def view_columns(self, group: int) -> tuple[Column, ...]:
-        """The names of a group's columns. A rotated one shows its largest terms: "0.71 z(a) - 0.70 z(b) ..."."""
+        """The names of a group's columns. A rotated one shows its largest terms: 0.71 z(a) - 0.70 z(b) ..."""
         names, sums = self.encoding_.names(self.columns_), []
         for members, axis in zip(self.members_[group].T, self.axes_[group].T, strict=True):
             largest = np.argsort(-np.abs(axis), kind="stable")[: np.count_nonzero(axis)]
@@ -104,7 +104,7 @@ class RotatedFeatures(RandomFeatures):
         return tuple(Column(name) for name in names + sums)
 
     def credit(self, groups: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The user's columns behind (n,) features of (n,) groups, and each one's share. Both are (n_members, n).
+        """(n_members, n) the user's columns behind (n,) features of (n,) groups, and each one's share.
 
         An axis has length 1, so the squares of its factors sum to 1 and serve as the shares.
         """
@@ -119,7 +119,7 @@ class RotatedFeatures(RandomFeatures):
         return standard_score(scaled, self.mean_, self.deviation_)
 
     def _draw_rotation(self, X: Table, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
-        """(n_members, n_encoded) members and factors. The last hand may be short, and is padded with zeros."""
+        """(n_members, n_encoded) members and factors. A short last hand is padded with zeros."""
         rows = rng.choice(len(X), min(len(X), ROWS_FOR_AXES), replace=False)
         scores = self._standardised(self.encoding_.apply(X[rows]))
         width = scores.shape[1]

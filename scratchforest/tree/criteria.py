@@ -31,7 +31,7 @@ def split_information(W: np.ndarray, W_k: np.ndarray, phi_b: np.ndarray) -> np.n
 
 @equation("ratio = gain / S", source="Quinlan, C4.5", status="standard")
 def gain_ratio(gain: np.ndarray, S: np.ndarray) -> np.ndarray:
-    """Gain for each bit of split information, which offsets gain's liking for many branches. 0 if `S` is 0."""
+    """Gain for each bit of split information, to offset its liking for many branches. 0 if `S` is 0."""
     return gain / np.where(S > 0, S, np.inf)
 
 

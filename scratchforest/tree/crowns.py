@@ -1,7 +1,7 @@
 """A head start for many rows: the few tests that most rows meet are put to whole columns at once.
 
-A step of `descent.py` fetches each row's own test and value from scattered places. Comparing a whole column with
-one threshold is ten times as cheap for each row, so it pays at any node that a tenth of the rows reach.
+A step of `descent.py` fetches each row's own test and value from scattered places. Comparing a whole column
+with one threshold is ten times as cheap for each row, so it pays at a node that a tenth of the rows reach.
 """
 
 from typing import NamedTuple
@@ -15,7 +15,7 @@ NO_PLACE = 255
 
 
 class Crowns(NamedTuple):
-    """The busiest numeric tests of each tree. Test `j` leads to places `2j + 1` and `2j + 2`; the root is place 0."""
+    """Each tree's busiest numeric tests. The root is place 0, and test j leads to places 2j + 1 and 2j + 2."""
 
     node: np.ndarray  # (n_trees, 2 * n_tests + 1) the node at each place
     place: np.ndarray  # (n_trees, n_tests) where each test stands; NO_PLACE if a tree has run out of tests

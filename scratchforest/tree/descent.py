@@ -124,7 +124,7 @@ def _step(nodes: Nodes, X: Rows, values: np.ndarray, features: np.ndarray, at: n
 
 
 def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> np.ndarray:
-    """The child for each category, by binary search; or the node itself, if no training row had the category."""
+    """The child for each category, by binary search; or the node itself, if it has no such child."""
     low = nodes.first_child[at].astype(np.intp)
     high = low + np.minimum(categories, nodes.n_children[at] - 1)  # right at once if no branch is absent
     unsure = (nodes.branch[high] > categories).nonzero()[0]

@@ -19,17 +19,9 @@ class Entries(NamedTuple):
 
     def take(self, chosen: Any) -> "Entries":
         """The entries at some positions, or in a slice."""
-        pick = (
-            (lambda field: field[chosen])
-            if isinstance(chosen, slice)
-            else (lambda field: field.take(chosen, mode="wrap"))
-        )
-        return Entries(
-            pick(self.rows),
-            pick(self.labels),
-            pick(self.weights),
-            None if self.sizes is None else pick(self.sizes),
-        )
+        if isinstance(chosen, slice):
+            return Entries._make(None if field is None else field[chosen] for field in self)
+        return Entries._make(None if field is None else field.take(chosen, mode="wrap") for field in self)
 
     def scaled(self, fractions: np.ndarray) -> "Entries":
         """These entries, each cut down to a fraction of itself."""
@@ -38,7 +30,7 @@ class Entries(NamedTuple):
 
 
 class Frontier(NamedTuple):
-    """Open nodes. Their entries lie end to end: the first `lengths[0]` belong to the first node, and so on."""
+    """Open nodes. Their entries lie end to end: the first `lengths[0]` are the first node's, and so on."""
 
     ids: np.ndarray  # (n_nodes,) places in the node table
     trees: np.ndarray  # (n_nodes,)
@@ -51,7 +43,7 @@ class Frontier(NamedTuple):
         return self._part(nodes, ranges(starts_of(self.lengths)[nodes], self.lengths[nodes]))
 
     def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
-        """Runs of whole nodes, each with its place among the nodes: of equal size and about `n_entries` entries at most."""
+        """Even runs of whole nodes, of up to about `n_entries` entries, each with its place among the nodes."""
         bounds = np.concatenate([[0], self.lengths.cumsum()])
         n_chunks = -(-int(bounds[-1]) // n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()
@@ -71,6 +63,28 @@ class Frontier(NamedTuple):
     def _part(self, nodes: Any, entries: Any) -> "Frontier":
         counts, lengths = self.counts[:, nodes], self.lengths[nodes]
         return Frontier(self.ids[nodes], self.trees[nodes], counts, lengths, self.entries.take(entries))
+
+
+def roots_of(
+    bags: list[tuple[np.ndarray, np.ndarray]],
+    labels: np.ndarray,
+    n_classes: int,
+    gaps: bool,
+    size_is_weight: bool,
+) -> Frontier:
+    """A root for each bag of rows and weights. Where the table has `gaps`, rows will break into fractions."""
+    rows, weights = (np.concatenate(part) for part in zip(*bags, strict=True))
+    trees, lengths = np.arange(len(bags)), np.array([len(bag_rows) for bag_rows, _ in bags])
+    labels = labels.astype(np.min_scalar_type(n_classes)).take(rows)
+    counts = np.bincount((trees * n_classes).repeat(lengths) + labels, weights, len(bags) * n_classes)
+    if not gaps and weights.max() < 256 and (weights.astype(np.uint8) == weights).all():
+        weights, counts = weights.astype(np.uint8), counts.astype(np.intp)
+    else:
+        weights = weights.astype(float)
+    sizes = weights if size_is_weight else np.ones(len(rows)) if gaps else None
+    return Frontier(
+        trees, trees, counts.reshape(-1, n_classes).T, lengths, Entries(rows, labels, weights, sizes)
+    )
 
 
 def join(parts: Sequence[Any]) -> Any:

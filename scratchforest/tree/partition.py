@@ -64,7 +64,7 @@ def _in_two(
 
 
 class _Slots(NamedTuple):
-    """A slot is a branch of a node. Each node has one more, branch -1, for the entries that lack its feature."""
+    """A slot is a branch of a node. Each has one more, branch -1, for the entries that lack its feature."""
 
     parent: np.ndarray  # (n_slots,)
     branch: np.ndarray  # (n_slots,)

@@ -13,12 +13,12 @@ PRUNING_SLACK = 0.1  # the smaller tree wins unless it is worse by more than thi
 
 @equation("U = W * (1 - CF ** (1 / W))", source="Quinlan, C4.5", status="standard")
 def errors_if_none_seen(W: np.ndarray, CF: float) -> np.ndarray:
-    """The errors expected of `W` rows at the highest error rate that would show none with probability `CF`."""
+    """The errors expected of `W` rows at the error rate that would show none with probability `CF`."""
     return W * (1 - CF ** (1 / W))
 
 
 @equation(
-    "U = W * (f + z ** 2 / (2 * W) + z * sqrt(f / W - f ** 2 / W + z ** 2 / (4 * W ** 2))) / (1 + z ** 2 / W)",
+    "U = W * (f + z**2 / (2 * W) + z * sqrt(f / W - f**2 / W + z**2 / (4 * W**2))) / (1 + z**2 / W)",
     source="Quinlan, C4.5 (Wilson's upper limit)",
     status="standard",
 )
@@ -40,7 +40,7 @@ def errors_between(E: np.ndarray, U_0: np.ndarray, U_1: np.ndarray) -> np.ndarra
 
 
 def normal_quantile(confidence: float) -> float:
-    """The z that a standard normal value exceeds with probability `confidence`, from single precision as in J48."""
+    """The z that a standard normal exceeds with probability `confidence`, which J48 holds as a float32."""
     return NormalDist().inv_cdf(float(np.float32(1) - np.float32(confidence)))
 
 
@@ -63,7 +63,7 @@ def estimated_errors(counts: np.ndarray, confidence: float) -> np.ndarray:
 
 
 def verdict(as_leaf: np.ndarray, as_tree: np.ndarray, as_branch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From three estimates of a node's errors: whether it becomes a leaf, and whether its branch is raised."""
+    """From three estimates of a node's errors: whether it becomes a leaf, and whether it is raised."""
     slack = PRUNING_SLACK + EPSILON
     becomes_leaf = as_leaf < np.minimum(as_tree, as_branch) + slack
     return becomes_leaf, np.logical_not(becomes_leaf) & (as_branch < as_tree + slack)

@@ -1,4 +1,4 @@
-"""One fitted tree with its names, and how it reads: as J48 prints it, as if-then rules and as Graphviz text."""
+"""One fitted tree with its names, and how it reads: as J48 prints it, as rules and as Graphviz text."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -90,7 +90,8 @@ class Tree(NamedTuple):
     def _threshold(self, value: float) -> str:
         if abs(value) >= 1e15 or (0 < abs(value) < 1e-4 and not self.j48_digits):
             return repr(value)
-        return f"{Decimal(value if self.j48_digits else value + 0.0).quantize(Decimal('1e-6'), ROUND_HALF_UP).normalize():f}"
+        rounded = Decimal(value if self.j48_digits else value + 0.0).quantize(Decimal("1e-6"), ROUND_HALF_UP)
+        return f"{rounded.normalize():f}"
 
 
 def readable(

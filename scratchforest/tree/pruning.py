@@ -1,7 +1,7 @@
 """C4.5's collapse and pessimistic pruning, for all the nodes whose children are settled at once.
 
 The training rows are first poured down to the leaves. They then climb: a node is judged when all its
-children are, with the rows that they pass up. A raised branch has its rows poured down again and is judged anew.
+children are, with the rows that they pass up. A raised branch is filled again and judged anew.
 """
 
 from dataclasses import dataclass
@@ -67,7 +67,7 @@ class Pruner:
         return tree.compacted()
 
     def _judge(self, nodes: np.ndarray, below: Placed) -> Placed:
-        """Settle or raise the `nodes`, given the rows at their children. Returns where those rows then stand."""
+        """Settle or raise the `nodes`, given the rows at their children. Returns where the rows then stand."""
         tree, children = self.tree, self.tree.children(nodes)
         firsts, weights = starts_of(tree.n_children[nodes]), tree.counts[:, children].sum(axis=0)
         is_heaviest = weights > np.maximum.reduceat(weights, firsts).repeat(tree.n_children[nodes]) - EPSILON
@@ -111,7 +111,7 @@ class Pruner:
         )
 
     def _raise(self, nodes: np.ndarray, heaviest: np.ndarray) -> None:
-        """Give the `nodes` the tests and children of their `heaviest` children, and unsettle all below them."""
+        """Give the `nodes` the tests and children of their `heaviest` children, and unsettle all below."""
         tree = self.tree
         for field in (tree.feature, tree.threshold, tree.first_child, tree.n_children):
             field[nodes] = field[heaviest]
@@ -123,7 +123,7 @@ class Pruner:
             tree.counts[:, nodes], self.estimate[nodes] = 0, 0
 
     def _pour(self, placed: Placed, recount: bool = False) -> Placed:
-        """Send rows down to the leaves. With `recount`, the nodes on the way take their counts from these rows."""
+        """Send rows down to the leaves. With `recount`, the nodes on the way take their counts from them."""
         tree, landed = self.tree, []
         while True:
             arrived = tree.feature[placed.at] < 0

@@ -83,7 +83,7 @@ def _sort_each(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The flat positions that sort each of the (n_columns, n_rows) `columns`, and the sorted values.
 
     `sort` is five times as fast as `argsort`, so each value's position takes the place of its last few bits.
-    Values that differ only in those bits may come out swapped; a sort that suits nearly sorted data mends that.
+    Values that differ only in those bits may come out swapped; a sort suited to nearly sorted data follows.
     """
     n_rows, firsts = columns.shape[1], np.arange(0, columns.size, columns.shape[1])[:, None]
     low_bits = (1 << n_rows.bit_length()) - 1

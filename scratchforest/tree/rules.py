@@ -16,7 +16,7 @@ class Rules(NamedTuple):
     """How a tree grows.
 
     A node's *size* is what `min_leaf` is compared with. In a forest it counts distinct rows, a row split by
-    a missing value counting as its fraction. With `c45` it is the node's weight, and C4.5's further rules hold:
+    a gap counting as its fraction. With `c45` it is the node's weight, and C4.5's further rules hold:
     a larger least side in large nodes, thresholds that are values of the data, and J48's tolerance for ties.
     """
 
@@ -44,14 +44,14 @@ class Rules(NamedTuple):
     "b = B if B >= 0.1 * W_k / K else min(0.1 * W_k / K, 25)", source="Quinlan, C4.5", status="standard"
 )
 def least_side(W_k: np.ndarray, K: int, B: float) -> np.ndarray:
-    """The weight that each side of a numeric cut needs, given known weight `W_k`, `K` classes and leaves of `B`."""
+    """The weight that each side of a cut needs, given known weight `W_k`, `K` classes and leaves of `B`."""
     tenth = 0.1 * W_k / K
     return np.where(tenth - B < EPSILON, B, np.minimum(tenth, 25))
 
 
 @equation("corrected = gain - log2(A) / W", source="Quinlan, C4.5 release 8", status="standard")
 def mdl_correction(gain: np.ndarray, A: np.ndarray, W: np.ndarray) -> np.ndarray:
-    """A numeric feature's gain, less the bits that it takes to say which of its `A` admissible cuts was used."""
+    """A numeric feature's gain, less the bits that say which of its `A` admissible cuts was used."""
     return gain - np.log2(A) / W
 
 

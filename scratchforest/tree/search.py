@@ -23,6 +23,10 @@ class Tests(NamedTuple):
     rank: np.ndarray  # numeric: the highest rank at the node that goes left
     threshold: np.ndarray  # numeric: the highest value that goes left
 
+    def put(self, nodes: np.ndarray, tests: "Tests") -> None:
+        """Replace the tests of some nodes."""
+        self.feature[nodes], self.rank[nodes], self.threshold[nodes] = tests
+
 
 def search(
     front: Frontier,

@@ -1,4 +1,4 @@
-"""C4.5's pruning of a textbook tree, by plain recursion. `pruning.py` does the same for many nodes at once."""
+"""C4.5's pruning of a textbook tree, by plain recursion. `pruning.py` does many nodes at once."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Whole processes by the wall clock: importing, starting a command, and fitting and predicting from a file."""
+"""Whole processes by the wall clock: importing, starting a command, fitting and predicting from a file."""
 
 import subprocess
 import sys
@@ -13,7 +13,8 @@ from inputs import synthetic
 from timing import Row, race
 
 PEER_FIT = """import pickle, pandas as pd; from sklearn.ensemble import RandomForestClassifier as F
-d = pd.read_csv("rows.csv"); pickle.dump(F(criterion="entropy").fit(d.iloc[:, :-1], d["y"]), open("model.pkl", "wb"))"""
+d = pd.read_csv("rows.csv")
+pickle.dump(F(criterion="entropy").fit(d.iloc[:, :-1], d["y"]), open("model.pkl", "wb"))"""
 PEER_PREDICT = """import pickle, pandas as pd; m = pickle.load(open("model.pkl", "rb"))
 p = m.predict_proba(pd.read_csv("rows.csv").iloc[:, :-1])
 pd.DataFrame(p).assign(prediction=m.classes_[p.argmax(axis=1)]).to_csv("theirs.csv", index=False)"""

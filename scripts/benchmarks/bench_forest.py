@@ -55,12 +55,8 @@ def predict_rows(case: Case, counts: list[int]) -> Iterator[Row]:
         times, (mine, peers) = race(
             predict, lambda rows=rows: theirs.predict(rows), rounds=3 if n_rows > 1000 else 9
         )
-        kind = (
-            "complete numeric rows"
-            if not (case.X.nominal.any() or np.isnan(case.X.values).any())
-            else "nominal or gaps"
-        )
-        work = f"Forest predict, {'1 to 1,000' if n_rows <= 1000 else '100,000'} rows, {kind.removesuffix(' rows')}"
+        work = f"Forest predict, {'1 to 1,000' if n_rows <= 1000 else '100,000'} rows"
+        work += ", nominal" * bool(case.X.nominal.any()) + ", gaps" * bool(np.isnan(case.X.values).any())
         quality = f"{np.mean(mine == peers):.1%} agree"
         yield Row(work, f"{new}", times[0], "scikit-learn", times[1], quality, peak_mb(predict))
 

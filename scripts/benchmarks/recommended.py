@@ -90,7 +90,7 @@ def against_peers(sets: Any, seed: int) -> None:
     print(table(["Measure", "Best peer", "Lead", "Sets on which it beats us by half a point"], rows))
     ratios = results[FOREST_OF_300][:, -1] / mine[:, -1]
     print(
-        f"Time of the {FOREST_OF_300} over ours: geometric mean {geometric_mean(ratios):.2f}, least {min(ratios):.2f}.\n"
+        f"Ratio to the {FOREST_OF_300}: geometric mean {geometric_mean(ratios):.2f}, least {min(ratios):.2f}\n"
     )
 
 

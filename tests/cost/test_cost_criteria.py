@@ -32,7 +32,7 @@ def test_the_worked_cost_split_by_gini():
 
 
 def test_the_worked_cost_split_by_risk():
-    # The root costs min(2 * 5, 6 * 1) = 6. x0 leaves 0 + 2, and x1 leaves 5 + 1. Gains are for each of 8 rows.
+    # The root costs min(2 * 5, 6 * 1) = 6. x0 leaves 0 + 2, and x1 leaves 5 + 1. Gains are per row, of 8.
     gains = gain_of(BRANCHES, np.array([6, 2]), Rules(cost_criteria(COSTS)["risk"]))
     assert gains * 8 == pytest.approx([4, 0])
 

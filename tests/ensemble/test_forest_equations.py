@@ -41,7 +41,8 @@ def test_majority_share_by_hand():
 
 
 def test_weighted_share_by_hand():
-    # Accuracies 1, 2/3, 1/2: 1 / (13/6) = 6/13, and class 0 wins. AUCs 1, 1/2, 3/8: 1 / (15/8) = 8/15, and 1 does.
+    # Accuracies 1, 2/3, 1/2: 1 / (13/6) = 6/13, and class 0 wins.
+    # AUCs 1, 1/2, 3/8: 1 / (15/8) = 8/15, and 1 does.
     assert voting.weighted_share(np.array([1, 2 / 3, 1 / 2]), CLASS_1) == pytest.approx(6 / 13)
     assert voting.weighted_share(np.array([1, 1 / 2, 3 / 8]), CLASS_1) == pytest.approx(8 / 15)
     assert voting.weighted_share(np.array([1, 1 / 2, 1 / 3]), CLASS_1) == pytest.approx(6 / 11)
