@@ -23,12 +23,12 @@ import scratchforest as sf
 WORK = "A whole compare of the papers' models"
 PEER = "scikit-learn, imbalanced-learn, skrebate"
 MODELS = ["c45", "rf", "cost_rf", "weighted_cost_rf", "hsrf", "r_rf", "hf_rf"]
-SETS = {"small": ["new_thyroid"], "large": ["vehicle", "page_blocks"]}
+SETS = {"small": ["new_thyroid"], "large": ["vehicle", "satellite", "page_blocks"]}
 FOLDS = {"small": 5, "large": 3}
 RELIEF_ROWS = 1000
 
 
-def peer_models() -> dict[str, Any]:
+def peer_models(relief_rows: int | None = RELIEF_ROWS) -> dict[str, Any]:
     from imblearn.over_sampling import SMOTE
     from imblearn.pipeline import make_pipeline
     from imblearn.under_sampling import RandomUnderSampler
@@ -44,7 +44,7 @@ def peer_models() -> dict[str, Any]:
         return {0: len(y) // 2}
 
     def relieff(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        rows = np.random.default_rng(0).permutation(len(y))[:RELIEF_ROWS]
+        rows = np.random.default_rng(0).permutation(len(y))[:relief_rows]
         return ReliefF(n_neighbors=10).fit(X[rows], y[rows]).feature_importances_
 
     hybrid = [RandomUnderSampler(sampling_strategy=halfway, random_state=0), SMOTE(random_state=0)]
@@ -61,7 +61,7 @@ def peer_models() -> dict[str, Any]:
     }
 
 
-def theirs(name: str, folds: int) -> float:
+def theirs(name: str, folds: int, relief_rows: int | None = RELIEF_ROWS) -> float:
     """The mean AUC of the peers' models, on our folds."""
     from sklearn.model_selection import cross_validate
 
@@ -70,7 +70,7 @@ def theirs(name: str, folds: int) -> float:
     scoring = ["accuracy", "recall", "precision", "f1", "matthews_corrcoef", "roc_auc", "average_precision"]
     runs = [
         cross_validate(one, data.X.values, data.y, cv=splits, scoring=scoring)
-        for one in peer_models().values()
+        for one in peer_models(relief_rows).values()
     ]
     return float(np.mean([one["test_roc_auc"] for one in runs]))
 
@@ -94,6 +94,15 @@ def python_row(name: str, folds: int, rounds: int) -> Row:
     times, aucs = race(lambda: ours(name, folds), lambda: theirs(name, folds), rounds=rounds)
     case = f"{name} {sf.load_dataset(name).X.shape}, {folds} folds"
     return Row(WORK, case, times[0], PEER, times[1], "mean AUC {:.3f}, peer {:.3f}".format(*aucs))
+
+
+def plain_peer_row(name: str, folds: int) -> Row:
+    """Against skrebate as it comes, which probes every row. That is more work, so it counts apart."""
+    times, aucs = race(lambda: ours(name, folds), lambda: theirs(name, folds, None), rounds=1)
+    quality = "mean AUC {:.3f}, peer {:.3f}".format(*aucs)
+    return Row(
+        "A whole compare, skrebate on every row", f"{name}, {folds} folds", times[0], PEER, times[1], quality
+    )
 
 
 def command_row(name: str, folds: int) -> Row:
@@ -124,6 +133,8 @@ def run(size: str, shared: Path | None = None) -> Iterator[Row]:
         row.peak_mb = peak_mb(lambda name=name: ours(name, FOLDS[size]))
         yield row
     yield command_row(SETS[size][-1], FOLDS[size])
+    if size == "large":
+        yield plain_peer_row("page_blocks", FOLDS[size])
     yield report_row(SETS[size])
 
 
@@ -134,4 +145,4 @@ if __name__ == "__main__":
         rows = list(run(sys.argv[1] if len(sys.argv) > 1 else "small"))
         for row in rows:
             print(f"{row.case:45} {row.ours:7.2f} s {row.ratio:6.1f} {row.peak_mb:5.0f} MB  {row.quality}")
-        print(f"Geometric mean: {geometric_mean(row.ratio for row in rows if row.peer):.1f}")
+        print(f"Geometric mean: {geometric_mean(row.ratio for row in rows if row.work == WORK):.1f}")
