@@ -11,8 +11,7 @@ from scratchforest.core.errors import InputError
 from scratchforest.ensemble import Forest, Pipeline
 from scratchforest.ensemble.assembly import replant
 from scratchforest.ensemble.planting import Planting
-from scratchforest.report.regions import tint
-from scratchforest.report.style import add_legend, colour, get_axes, label_axes, line_style
+from scratchforest.report.style import add_legend, colour, get_axes, label_axes, line_style, tint
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -11,13 +11,12 @@ from scratchforest.core.inputs import as_table, match_columns
 from scratchforest.core.labels import as_labels
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table, column_positions
-from scratchforest.report.style import GREY, add_legend, colour, get_axes, label_axes, literal, marker
+from scratchforest.report.style import GREY, add_legend, colour, get_axes, label_plane, marker, tint
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 MOST_POINTS = 500  # of one class; more would hide the regions
-MOST_TICKS = 20
 LARGEST = 1e305  # Matplotlib's own sums overflow not far above it
 CELLS_AT_ONCE = 2**22
 
@@ -54,20 +53,9 @@ def plot_decision_regions(
     _shade(ax, across, up, classes.searchsorted(predicted).reshape(len(up), len(across)), len(classes))
     handles = [_scatter(ax, table.values[labels == label][:, pair], k) for k, label in enumerate(classes)]
     title = "Decision regions" + (", other columns held typical" if table.shape[1] > 2 else "")
-    label_axes(ax, title, table.names[pair[0]], table.names[pair[1]], grid=False)
-    for axis, position in zip((ax.xaxis, ax.yaxis), pair, strict=True):
-        if categories := table.columns[position].categories:
-            ticks = range(0, len(categories), -(-len(categories) // MOST_TICKS))
-            axis.set_ticks(ticks, [literal(categories[tick]) for tick in ticks])
+    label_plane(ax, title, table.columns[pair[0]], table.columns[pair[1]])
     add_legend(ax, handles, classes.tolist(), outside=True)
     return ax
-
-
-def tint(position: int) -> tuple[float, ...]:
-    """The colour of the class at `position`, pale enough to write on."""
-    from matplotlib.colors import to_rgb
-
-    return tuple(0.75 + 0.25 * channel for channel in to_rgb(colour(position)))
 
 
 def _rows_for(model: Any, X: Any) -> Table:

@@ -9,7 +9,7 @@ import numpy as np
 from scratchforest.core.errors import InputError
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table, column_positions
-from scratchforest.report.style import GREY, add_legend, colour, get_axes, label_axes, literal, marker
+from scratchforest.report.style import GREY, add_legend, colour, get_axes, label_plane, marker
 from scratchforest.sampling.base import Sampler
 from scratchforest.sampling.kmeans import KMeans
 from scratchforest.worksheets.digits import label
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 MOST_POINTS = 500  # of one class or cluster
 MOST_LISTED = 10  # classes or clusters in a legend
-MOST_TICKS = 20
 Legend = list[tuple[Any, str]]
 
 
@@ -158,10 +157,6 @@ def _draw_centres(ax: Axes, centres: np.ndarray) -> Any:
 
 
 def _finish(ax: Axes, title: str, table: Table, pair: list[int], legend: Legend) -> Axes:
-    label_axes(ax, title, table.names[pair[0]], table.names[pair[1]], grid=False)
-    for axis, position in zip((ax.xaxis, ax.yaxis), pair, strict=True):
-        if categories := table.columns[position].categories:
-            ticks = range(0, len(categories), -(-len(categories) // MOST_TICKS))
-            axis.set_ticks(ticks, [literal(categories[tick]) for tick in ticks])
+    label_plane(ax, title, table.columns[pair[0]], table.columns[pair[1]])
     add_legend(ax, [handle for handle, _ in legend], [text for _, text in legend], outside=True)
     return ax

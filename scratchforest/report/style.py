@@ -13,12 +13,15 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.legend import Legend
 
+    from scratchforest.core.table import Column
+
 # Okabe and Ito's palette, which the colour-blind can tell apart. Markers and dashes repeat its
 # message for a page printed in grey; the three lengths differ so that no look comes round again soon.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")
 DASHES = ("-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1)))
 GREY, LIGHT_GREY = "#666666", "#DDDDDD"
+MOST_TICKS = 20
 SIZE = (6.4, 4.0)  # inches: the width of a page's text
 LEGEND_ROWS = 14  # a longer column would not fit beside the axes
 
@@ -26,6 +29,13 @@ LEGEND_ROWS = 14  # a longer column would not fit beside the axes
 def colour(position: int) -> str:
     """The colour of the series or class at `position`."""
     return COLOURS[position % len(COLOURS)]
+
+
+def tint(position: int) -> tuple[float, ...]:
+    """The colour of the class at `position`, pale enough to write on."""
+    from matplotlib.colors import to_rgb
+
+    return tuple(0.75 + 0.25 * channel for channel in to_rgb(colour(position)))
 
 
 def marker(position: int) -> str:
@@ -76,6 +86,15 @@ def label_axes(ax: Axes, title: object = "", x: object = "", y: object = "", gri
     if grid:
         ax.grid(color=LIGHT_GREY, linewidth=0.6)
         ax.set_axisbelow(True)
+
+
+def label_plane(ax: Axes, title: object, across: Column, up: Column) -> None:
+    """Label the plane of two columns. A nominal one gets its categories as ticks."""
+    label_axes(ax, title, across.name, up.name, grid=False)
+    for axis, column in ((ax.xaxis, across), (ax.yaxis, up)):
+        if categories := column.categories:
+            ticks = range(0, len(categories), math.ceil(len(categories) / MOST_TICKS))
+            axis.set_ticks(ticks, [literal(categories[tick]) for tick in ticks])
 
 
 def add_legend(ax: Axes, handles: Sequence[Any], labels: Iterable[object], outside: bool = False) -> Legend:

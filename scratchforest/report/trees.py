@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 from scratchforest.core.errors import InputError
 from scratchforest.core.settings import whole_number
 from scratchforest.ensemble import Forest, Pipeline
-from scratchforest.report.regions import tint
-from scratchforest.report.style import GREY, colour, get_axes, label_axes, literal
+from scratchforest.report.style import GREY, colour, get_axes, label_axes, literal, tint
 from scratchforest.report.tree_layout import GAP, Box, Layout
 from scratchforest.tree import C45Tree
 from scratchforest.tree.printing import Tree

@@ -3,8 +3,7 @@ import pytest
 
 import scratchforest as sf
 from scratchforest.report import plot_decision_regions
-from scratchforest.report.regions import tint
-from scratchforest.report.style import offscreen_axes
+from scratchforest.report.style import offscreen_axes, tint
 
 
 def shade_at(ax, x, y):
