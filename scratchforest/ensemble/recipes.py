@@ -58,7 +58,7 @@ def recommended(objective: Any = "f1", **settings: Any) -> Forest:
         settings,
         criterion="entropy",
         random_thresholds=0.5,
-        smoothing=1.0,
+        smoothing=3.0,
         features=RotatedFeatures(),
         bagging=Bootstrap(stratified=True),
         voting=ProbabilityVote(),

@@ -15,7 +15,7 @@ NO_PLACE = 255
 
 
 class Crowns(NamedTuple):
-    """Each tree's busiest numeric tests. The root is place 0, and test j leads to places 2j + 1 and 2j + 2."""
+    """Each tree's busiest numeric tests. The root is place 0; test j leads to places 2j + 1 and 2j + 2."""
 
     node: np.ndarray  # (n_trees, 2 * n_tests + 1) the node at each place
     place: np.ndarray  # (n_trees, n_tests) where each test stands; NO_PLACE if a tree has run out of tests

@@ -30,7 +30,7 @@ class Entries(NamedTuple):
 
 
 class Frontier(NamedTuple):
-    """Open nodes. Their entries lie end to end: the first `lengths[0]` are the first node's, and so on."""
+    """Open nodes. Their entries lie end to end, and `lengths` says how many each node has."""
 
     ids: np.ndarray  # (n_nodes,) places in the node table
     trees: np.ndarray  # (n_nodes,)
@@ -43,7 +43,7 @@ class Frontier(NamedTuple):
         return self._part(nodes, ranges(starts_of(self.lengths)[nodes], self.lengths[nodes]))
 
     def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
-        """Even runs of whole nodes, of up to about `n_entries` entries, each with its place among the nodes."""
+        """Open nodes. Their entries lie end to end, and `lengths` says how many each node has."""
         bounds = np.concatenate([[0], self.lengths.cumsum()])
         n_chunks = -(-int(bounds[-1]) // n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()

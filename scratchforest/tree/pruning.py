@@ -67,7 +67,7 @@ class Pruner:
         return tree.compacted()
 
     def _judge(self, nodes: np.ndarray, below: Placed) -> Placed:
-        """Settle or raise the `nodes`, given the rows at their children. Returns where the rows then stand."""
+        """Settle or raise the `nodes`, given the rows at their children. Returns the rows' new places."""
         tree, children = self.tree, self.tree.children(nodes)
         firsts, weights = starts_of(tree.n_children[nodes]), tree.counts[:, children].sum(axis=0)
         is_heaviest = weights > np.maximum.reduceat(weights, firsts).repeat(tree.n_children[nodes]) - EPSILON

@@ -29,7 +29,7 @@ ABLATIONS = {
     "without rotation": {"features": sf.RandomFeatures()},
     "without random thresholds": {"random_thresholds": 0},
     "without smoothing": {"smoothing": 0},
-    "with leaves of 1": {"min_samples_leaf": 1},
+    "rotating three columns at a time": {"features": sf.RotatedFeatures(hand_size=3)},
     "without calibration, cut at 1/2": {"decision": sf.HighestScore()},
     "with 100 trees": {"n_estimators": 100},
 }
@@ -89,9 +89,7 @@ def against_peers(sets: Any, seed: int) -> None:
         rows.append([measure, list(PEERS)[best], f"{leads.mean():+.1f}", ", ".join(losses)])
     print(table(["Measure", "Best peer", "Lead", "Sets on which it beats us by half a point"], rows))
     ratios = results[FOREST_OF_300][:, -1] / mine[:, -1]
-    print(
-        f"Ratio to the {FOREST_OF_300}: geometric mean {geometric_mean(ratios):.2f}, least {min(ratios):.2f}\n"
-    )
+    print(f"Speed beside the {FOREST_OF_300}: {geometric_mean(ratios):.2f}, least {min(ratios):.2f}\n")
 
 
 def credit_rows(n_rows: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -109,7 +107,8 @@ def traps(sets: Any, seed: int) -> None:
             "`recommended`": sf.recommended(random_state=0),
             "`rf`": sf.rf(random_state=0),
         }.items():
-            scores = [sf.metrics.f1(y[b], model.fit(X[a], y[a]).predict(X[b])) for a, b in folds(y, seed)]
+            splits = [split for shuffle in range(3) for split in folds(y, seed + shuffle)]
+            scores = [sf.metrics.f1(y[b], model.fit(X[a], y[a]).predict(X[b])) for a, b in splits]
             rows.append([f"{name}, macro F1", label, np.mean(scores)])
     (X, y), (new, truth) = credit_rows(4_000, seed), credit_rows(20_000, seed + 1)
     for label, width, nominal in [("without postcodes", 6, None), ("with postcodes", 7, [6])]:

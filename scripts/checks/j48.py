@@ -21,7 +21,9 @@ SETTINGS = {
 }
 
 
-def differences(tree: sf.C45Tree, expected: dict, classes: list[str], parts: dict[str, sf.Dataset]) -> list[str]:
+def differences(
+    tree: sf.C45Tree, expected: dict, classes: list[str], parts: dict[str, sf.Dataset]
+) -> list[str]:
     found = ["text"] * (tree.to_text() != expected["text"])
     found += ["size"] * ((tree.n_leaves_, tree.n_nodes_) != (expected["leaves"], expected["size"]))
     for part, data in parts.items():
