@@ -43,7 +43,7 @@ class Frontier(NamedTuple):
         return self._part(nodes, ranges(starts_of(self.lengths)[nodes], self.lengths[nodes]))
 
     def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
-        """Open nodes. Their entries lie end to end, and `lengths` says how many each node has."""
+        """Even runs of whole nodes, of up to about `n_entries` entries, and where each run stands."""
         bounds = np.concatenate([[0], self.lengths.cumsum()])
         n_chunks = -(-int(bounds[-1]) // n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()
