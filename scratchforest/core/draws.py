@@ -1,5 +1,7 @@
 """Draw a few different items for each of very many nodes at once."""
 
+import math
+
 import numpy as np
 
 
@@ -12,7 +14,7 @@ def deal(items: np.ndarray, n_hands: int, hand_size: int, rng: np.random.Generat
     if hand_size == 0:
         return np.empty((n_hands, 0), dtype=items.dtype)
     hands_per_pack = len(items) // hand_size
-    packs = shuffles(-(-n_hands // hands_per_pack), len(items), rng)
+    packs = shuffles(math.ceil(n_hands / hands_per_pack), len(items), rng)
     return items.take(packs[:, : hands_per_pack * hand_size].reshape(-1, hand_size)[:n_hands])
 
 

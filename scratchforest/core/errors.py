@@ -1,9 +1,9 @@
-"""The errors and warnings that a user can cause."""
+"""The errors and warnings that a user can cause, and the phrases that their messages share."""
 
 import difflib
 import sys
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from types import FrameType
 from typing import SupportsIndex
 
@@ -38,6 +38,16 @@ def counted(count: SupportsIndex, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def and_more(first: Sequence[str], n_all: int) -> str:
+    """The `first` few of `n_all` texts, and how many are left out.
+
+    >>> and_more(["a", "b"], 5)
+    'a, b and 3 more'
+    """
+    n_left = n_all - len(first)
+    return ", ".join(first) + (f" and {n_left:,} more" if n_left > 0 else "")
+
+
 def listing(items: Iterable[object], most: int = 12) -> str:
     """The first few items, quoted, for a message.
 
@@ -45,7 +55,7 @@ def listing(items: Iterable[object], most: int = 12) -> str:
     "a", "b" and 1 more
     """
     quoted = [f'"{item}"' for item in items]
-    return ", ".join(quoted[:most]) + (f" and {len(quoted) - most:,} more" if len(quoted) > most else "")
+    return and_more(quoted[:most], len(quoted))
 
 
 def unknown_name(kind: str, name: object, known: Iterable[object]) -> InputError:

@@ -1,5 +1,6 @@
-"""Keep a user's text as text in a terminal, Markdown, LaTeX or a spreadsheet. For HTML, use `html.escape`."""
+"""Keep a user's text as text in a terminal, HTML, Markdown, LaTeX or a spreadsheet."""
 
+import html
 import re
 import unicodedata
 
@@ -39,6 +40,11 @@ def display_width(text: str) -> int:
         return len(text)
     visible = (character for character in text if unicodedata.category(character) not in ("Mn", "Me", "Cf"))
     return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in visible)
+
+
+def escape_html(text: object) -> str:
+    """`text` on one line, as HTML that shows exactly it."""
+    return html.escape(printable(text))
 
 
 def escape_markdown(text: object) -> str:

@@ -41,7 +41,7 @@ class Estimator:
         """The settings by name. With `deep`, those of the parts too, as `sampler__alpha`."""
         settings = {name: getattr(self, name) for name in self._defaults()}
         for name, part in list(settings.items()):
-            if deep and _has_settings(part):
+            if deep and has_settings(part):
                 settings |= {f"{name}__{inner}": value for inner, value in part.get_params().items()}
         return settings
 
@@ -49,7 +49,7 @@ class Estimator:
         """Change settings by name; `sampler__alpha` reaches into a part."""
         for path, value in sorted(settings.items(), key=lambda item: item[0].count("__")):
             name, _, inner = path.partition("__")
-            if name not in self._defaults() or (inner and not _has_settings(getattr(self, name))):
+            if name not in self._defaults() or (inner and not has_settings(getattr(self, name))):
                 raise unknown_name(f"{type(self).__name__} setting", path, self.get_params())
             if inner:
                 getattr(self, name).set_params(**{inner: value})
@@ -118,7 +118,7 @@ def clone(part: Part) -> Part:
     """An unfitted copy with the same settings. An object without `get_params` is copied whole."""
     if isinstance(part, list | tuple) and type(part) in (list, tuple):
         return cast(Part, type(part)(clone(item) for item in part))
-    if not _has_settings(part):
+    if not has_settings(part):
         return copy.deepcopy(part)
     settings = cast(Estimator, part).get_params(deep=False)
     return type(part)(**{name: clone(value) for name, value in settings.items()})
@@ -143,5 +143,6 @@ def data_hash(*arrays: np.ndarray) -> str:
     return digest.hexdigest()
 
 
-def _has_settings(part: Any) -> bool:
+def has_settings(part: Any) -> bool:
+    """Whether `part` is an object with `get_params`, ours or another library's."""
     return hasattr(part, "get_params") and not isinstance(part, type)

@@ -1,4 +1,4 @@
-"""Write a file so that it is either whole or not there."""
+"""Write a file so that it is either whole or not there, and make a folder for it."""
 
 import os
 import secrets
@@ -32,3 +32,12 @@ def write_text(path: str | os.PathLike[str], text: str) -> None:
     """Write `text` as UTF-8, atomically."""
     with atomic_file(path) as file:
         file.write(text.encode())
+
+
+def make_folder(path: str | os.PathLike[str]) -> Path:
+    """The folder at `path`, made if need be."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from None
+    return Path(path)

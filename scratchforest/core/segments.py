@@ -1,4 +1,4 @@
-"""Many short lists laid end to end in one array, as the rows of many nodes are."""
+"""Stretches of one array: many short lists laid end to end, or a long job cut into blocks."""
 
 import numpy as np
 
@@ -20,3 +20,13 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """
     shifts = (starts - starts_of(lengths)).repeat(lengths)
     return shifts + np.arange(len(shifts))
+
+
+def blocks(length: int, size: int) -> list[slice]:
+    """`range(length)` as slices of `size`, or of 1 if that is 0. The last may be shorter.
+
+    >>> ["abcde"[block] for block in blocks(5, 2)]
+    ['ab', 'cd', 'e']
+    """
+    size = max(1, size)
+    return [slice(start, min(start + size, length)) for start in range(0, length, size)]

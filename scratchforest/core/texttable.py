@@ -1,7 +1,6 @@
 """One table of results, rendered as text, Markdown, LaTeX, HTML, CSV or JSON."""
 
 import csv
-import html
 import io
 import json
 import math
@@ -13,6 +12,7 @@ import numpy as np
 
 from scratchforest.core.escaping import (
     display_width,
+    escape_html,
     escape_latex,
     escape_markdown,
     escape_spreadsheet,
@@ -91,8 +91,8 @@ class TextTable:
             cells = (f"<{tag} {style}>{text}</{tag}>" for text, style in zip(row, styles, strict=True))
             return f"<tr>{''.join(cells)}</tr>"
 
-        header, *body = self._shown(lambda text: html.escape(printable(text)), "<strong>{}</strong>")
-        caption = f"<caption>{html.escape(printable(self.title))}</caption>" if self.title else ""
+        header, *body = self._shown(escape_html, "<strong>{}</strong>")
+        caption = f"<caption>{escape_html(self.title)}</caption>" if self.title else ""
         start = f"<table>{caption}<thead>{line(header, 'th')}</thead><tbody>"
         return "\n".join([start, *(line(row, "td") for row in body), "</tbody></table>"])
 

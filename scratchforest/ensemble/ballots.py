@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scratchforest.core.memory import keep_freed_memory
+from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
 from scratchforest.core.threads import in_order
 from scratchforest.cost.risk import TIE, least_risk_class
@@ -14,7 +15,7 @@ from scratchforest.tree.descent import NO_PIECES, Pieces, Rows, descend, leaf_pr
 from scratchforest.tree.nodes import Nodes
 
 WALKERS = 2**17  # rows times trees sent down at once: few enough that the working arrays stay in cache
-ROWS = 2**12
+ROWS = 2**12  # that one thread takes at a time
 
 
 class Voter(NamedTuple):
@@ -56,23 +57,18 @@ def seen_by(features: Any, X: Table, trees: range) -> tuple[Table, np.ndarray]:
     return features.view(X, range(groups[0], groups[-1] + 1)), (groups - groups[0]) * len(X)
 
 
-def runs(length: int, step: int) -> list[range]:
-    """`range(length)`, cut into runs of `step`."""
-    return [range(start, min(start + step, length)) for start in range(0, length, step)]
-
-
 def poll(nodes: Nodes, features: Any, voter: Voter, weights: np.ndarray, X: Table, n_jobs: int) -> np.ndarray:
     """(n_rows, n_classes) the weighted share of the ballots that each class gets."""
     keep_freed_memory()
     crowns = find_crowns(nodes) if len(X) * len(weights) >= WALKERS // 4 and len(X) >= 256 else None
     box = _BallotBox(nodes, voter, weights)
 
-    def count(rows: range) -> np.ndarray:
-        walks = _walk(nodes, crowns, features, X[rows.start : rows.stop])
-        totals = sum((box.add_up(*walked, len(rows)) for walked in walks), start=np.zeros(1))
+    def count(rows: slice) -> np.ndarray:
+        walks = _walk(nodes, crowns, features, X[rows])
+        totals = sum((box.add_up(*walked, rows.stop - rows.start) for walked in walks), start=np.zeros(1))
         return totals / totals.sum(axis=1, keepdims=True)
 
-    return np.concatenate(list(in_order(count, runs(len(X), ROWS), n_jobs)))
+    return np.concatenate(list(in_order(count, blocks(len(X), ROWS), n_jobs)))
 
 
 def _walk(
@@ -81,20 +77,17 @@ def _walk(
     """Send all the rows down a few trees at a time. Yields the trees, and `descend`'s result tree by tree."""
     n_trees, size = len(nodes.roots), group_size(features, len(nodes.roots))
     at_once = max(1, WALKERS // len(X))
-    for viewers in runs(n_trees, size * max(1, min(at_once, 8 * WALKERS // X.values.size) // size)):
+    groups_at_once = max(1, min(at_once, 8 * WALKERS // X.values.size) // size)
+    for block in blocks(n_trees, size * groups_at_once):
+        viewers = range(n_trees)[block]
         view, offsets = seen_by(features, X, viewers)
         ready, columns = Rows.of(view), None
-        if crowns is not None and view.values.size <= 3 * len(X) * len(
-            viewers
-        ):  # or turning it costs too much
-            columns = (
-                view.values.reshape(-1, len(X), view.shape[1]).transpose(0, 2, 1).copy().reshape(-1, len(X))
-            )
-        for run in runs(len(viewers), at_once):
-            trees, firsts = (
-                slice(viewers[run.start], viewers[run.stop - 1] + 1),
-                offsets[run.start : run.stop],
-            )
+        # The crowns need the table turned on its side, which pays only if enough trees then read it.
+        if crowns is not None and view.values.size <= 3 * len(X) * len(viewers):
+            by_group = view.values.reshape(-1, len(X), view.shape[1])
+            columns = by_group.transpose(0, 2, 1).copy().reshape(-1, len(X))
+        for run in blocks(len(viewers), at_once):
+            trees, firsts = slice(block.start + run.start, block.start + run.stop), offsets[run]
             if crowns is None or columns is None:
                 starts = nodes.roots[trees].repeat(len(X))
             else:
@@ -123,11 +116,8 @@ class _BallotBox:
             cast[split] = self._cast(ends[split], pieces._replace(walker=which))
         weights, n_classes = self.weights[trees], len(self.nodes.counts)
         if self.voter.soft:
-            return (
-                self._on_grid(cast.reshape(len(weights), -1) * weights[:, None])
-                .sum(axis=0)
-                .reshape(n_rows, -1)
-            )
+            weighted = self._on_grid(cast.reshape(len(weights), -1) * weights[:, None])
+            return weighted.sum(axis=0).reshape(n_rows, -1)
         if n_classes == 2:
             second = np.einsum("t,tr->r", weights, cast.reshape(-1, n_rows))
             return np.column_stack([weights.sum() - second, second])
@@ -141,8 +131,8 @@ class _BallotBox:
         else:
             reached = np.sort(ends[~self.known[ends]])
             reached = reached[np.diff(reached, prepend=-1) > 0]
-        for run in runs(len(reached), WALKERS // len(self.nodes.counts)):
-            some = reached[run.start : run.stop]
+        for block in blocks(len(reached), WALKERS // len(self.nodes.counts)):
+            some = reached[block]
             self.of_node[some] = self._cast(some, NO_PIECES)
         self.known[reached] = True
 

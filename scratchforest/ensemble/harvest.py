@@ -1,12 +1,11 @@
 """Grow every batch, and gather what the out-of-bag rows say: each tree's score and each row's ballots."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from scratchforest.core.errors import InputError
+from scratchforest.core.progress import progress_bar
 from scratchforest.core.threads import in_order
 from scratchforest.ensemble.ballots import Voter
 from scratchforest.ensemble.planting import OutOfBag, Planting
@@ -36,12 +35,12 @@ def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress
         return Harvest(nodes, scores, ballots, _decrease_by_column(planting, trees, nodes))
 
     tables, scores, ballots, decrease = [], [], np.zeros(1), np.zeros(1)
-    with _progress_bar(planting.n_trees, progress) as advance:
+    with progress_bar(progress, planting.n_trees, "tree") as advance:
         for part in in_order(one_batch, planting.batches, n_jobs):
             tables.append(part.nodes)
             scores.append(part.tree_scores)
             ballots, decrease = ballots + part.ballots, decrease + part.decrease
-            advance(len(part.tree_scores))
+            advance(len(part.tree_scores), "")
     return Harvest(stack(tables), np.concatenate(scores), ballots, decrease)
 
 
@@ -72,14 +71,3 @@ def _decrease_by_column(planting: Planting, trees: range, nodes: Nodes) -> np.nd
     columns, shares = credit_columns(planting.features, tree_of_node[inner], nodes.feature[inner])
     decrease = shares * impurity_decrease(nodes, planting.rules.criterion)[inner]
     return np.bincount(columns.ravel(), decrease.ravel(), planting.training.X.shape[1])
-
-
-@contextmanager
-def _progress_bar(n_trees: int, shown: bool) -> Iterator[Callable[[int], Any]]:
-    if not shown:
-        yield lambda n_done: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(total=n_trees, unit="tree", leave=False) as bar:
-        yield bar.update

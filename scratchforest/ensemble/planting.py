@@ -3,6 +3,7 @@
 The batches and their random streams depend only on the data's size and the seed, never on `n_jobs`.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,8 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scratchforest.core.errors import InputError
+from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
-from scratchforest.ensemble.ballots import Voter, group_size, runs, seen_by
+from scratchforest.ensemble.ballots import Voter, group_size, seen_by
 from scratchforest.sampling.bagging import Bag
 from scratchforest.tree.descent import Rows, descend
 from scratchforest.tree.growth import Attempt, Grower
@@ -75,16 +77,15 @@ class Planting:
     def batches(self) -> list[range]:
         """Runs of trees. There is an even number of them where the work is worth two threads."""
         X, size = self.training.X, group_size(self.features, 1)
-        most = BATCH // (len(X) * -(-len(self.classes) // 4))
+        most = BATCH // (len(X) * math.ceil(len(self.classes) / 4))  # more classes take more memory
         if hasattr(self.features, "view") or getattr(self.bagging, "sampler", None) is not None:
             most = min(most, size * BATCH_CELLS // (len(X) * len(self.features.kept_)))
-        n_batches = -(-self.n_trees // max(most, size))
-        n_batches += n_batches % 2 * (len(X) * self.n_trees * self.n_tried > 2 * BATCH)
-        step = size * -(-self.n_trees // (n_batches * size))
-        bounds = {run.start for run in runs(self.n_trees, step)} | {
-            self.n_trees - self.n_random,
-            self.n_trees,
-        }
+        n_batches = math.ceil(self.n_trees / max(most, size))
+        if len(X) * self.n_trees * self.n_tried > 2 * BATCH:
+            n_batches += n_batches % 2
+        step = size * math.ceil(self.n_trees / (n_batches * size))
+        first_random = self.n_trees - self.n_random  # a batch holds trees of one kind only
+        bounds = {*range(0, self.n_trees, step), first_random, self.n_trees}
         return [range(start, end) for start, end in pairwise(sorted(bounds))]
 
     def rules_of(self, trees: range) -> Rules:
@@ -98,14 +99,17 @@ class Planting:
     def batch(self, trees: range, bags: list[Bag]) -> Batch:
         """The table that these trees grow on: the training rows and any that were made in a bag."""
         X, labels, weights = self.training[:3]
-        members = [(rows := (bag.counts > 0).nonzero()[0], bag.counts[rows] * weights[rows]) for bag in bags]
+        members = []
+        for bag in bags:
+            rows = (bag.counts > 0).nonzero()[0]
+            members.append((rows, bag.counts[rows] * weights[rows]))
         made = [(place, bag.new_rows) for place, bag in enumerate(bags) if bag.new_rows is not None]
         n_rows = len(X)
         for place, new_rows in made:
             rows, row_weights = members[place]
             added = n_rows + np.arange(len(new_rows))
             members[place], n_rows = (
-                (np.append(rows, added), np.append(row_weights, added > 0)),
+                (np.append(rows, added), np.append(row_weights, np.ones(len(added)))),
                 n_rows + len(added),
             )
         if made:
@@ -156,8 +160,7 @@ class Planting:
         places = rows + ((groups - groups[0]) * (len(view) // (groups[-1] - groups[0] + 1))).repeat(lengths)
         ready, starts = Rows.of(view), nodes.roots.repeat(lengths)
         proba = np.empty((len(self.classes), len(rows)))
-        for run in runs(len(rows), 2**15):
-            part = slice(run.start, run.stop)
+        for part in blocks(len(rows), 2**15):
             proba[:, part] = voter.proba(nodes, *descend(nodes, ready, places[part], starts[part]))
         return OutOfBag(lengths, rows, proba)
 

@@ -1,10 +1,9 @@
 """Tables and paragraphs, one after another, in any format for people to read."""
 
-import html
 import textwrap
 from collections.abc import Iterable
 
-from scratchforest.core.escaping import escape_latex, escape_markdown, printable
+from scratchforest.core.escaping import escape_html, escape_latex, escape_markdown, printable
 from scratchforest.core.settings import choice
 from scratchforest.core.texttable import TextTable
 
@@ -37,6 +36,6 @@ def _words(text: str, format: str) -> str:
         return rf"\section*{{{escape_latex(text)}}}" if heading else rf"\noindent {escape_latex(text)}"
     if format == "html":
         tag = "h2" if heading else "p"
-        return f"<{tag}>{html.escape(printable(text))}</{tag}>"
+        return f"<{tag}>{escape_html(text)}</{tag}>"
     lines = textwrap.fill(printable(text), TEXT_WIDTH, break_long_words=False, break_on_hyphens=False)
     return f"{lines}\n{'=' * min(len(text), TEXT_WIDTH)}" if heading else lines

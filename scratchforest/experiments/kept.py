@@ -10,9 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import InputError
 from scratchforest.core.estimator import Estimator
-from scratchforest.core.files import atomic_file
+from scratchforest.core.files import atomic_file, make_folder
 from scratchforest.core.version import __version__
 from scratchforest.experiments.trials import Outcome, Trial
 
@@ -90,15 +89,6 @@ def code_digest() -> str:
     for name in sorted(path.relative_to(package).as_posix() for path in package.rglob("*.py")):
         digest.update(name.encode() + (package / name).read_bytes())
     return digest.hexdigest()
-
-
-def make_folder(path: str | os.PathLike[str]) -> Path:
-    """The folder at `path`, made if need be."""
-    try:
-        Path(path).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(f"Cannot make the folder {path}: {error.strerror}.") from None
-    return Path(path)
 
 
 def _is_ours(code: Any) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.estimator import Estimator, clone
+from scratchforest.core.estimator import Estimator, clone, has_settings
 from scratchforest.core.settings import choice
 from scratchforest.ensemble.recipes import MODELS
 from scratchforest.experiments.problems import Problem, numbered
@@ -72,8 +72,7 @@ def _fill_seeds(part: Any, seed: int) -> None:
 def _inside(part: Any) -> list[Any]:
     if isinstance(part, list | tuple):
         return list(part)
-    has_settings = hasattr(part, "get_params") and not isinstance(part, type)
-    return list(part.get_params(deep=False).values()) if has_settings else []
+    return list(part.get_params(deep=False).values()) if has_settings(part) else []
 
 
 def _name(model: Any) -> str:

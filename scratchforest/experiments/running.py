@@ -2,14 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import islice
-from typing import Any
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.escaping import printable
+from scratchforest.core.progress import progress_bar
 from scratchforest.core.settings import flag, resolve_jobs
 from scratchforest.experiments.kept import KeptFolds
 from scratchforest.experiments.trials import Outcome, Trial, failure
@@ -38,14 +37,14 @@ def run_trials(
     outcomes = {trial: found for trial in trials if kept and (found := kept.load(trial))}
     waiting = [trial for trial in trials if trial not in outcomes]
     with (
-        _progress_bar(progress, len(outcomes), len(trials)) as advance,
+        progress_bar(_wants_bar(progress), len(trials), "fold", done=len(outcomes)) as advance,
         closing(_finished(waiting, n_workers, executor)) as finished,
     ):
         for trial, outcome in finished:
             outcomes[trial] = outcome
             if kept:
                 kept.save(trial, outcome)
-            advance(trial.problem.data.name)
+            advance(1, trial.problem.data.name)
     return outcomes
 
 
@@ -95,20 +94,8 @@ def _outcome(future: Future[Outcome], trial: Trial) -> Outcome:
         return failure(error)
 
 
-@contextmanager
-def _progress_bar(progress: bool | None, done: int, total: int) -> Iterator[Callable[[str], Any]]:
-    """A function to call as each fold ends. With `progress` None, only a terminal shows the bar."""
-    if not (
-        sys.stderr is not None and sys.stderr.isatty() if progress is None else flag("progress", progress)
-    ):
-        yield lambda name: None
-        return
-    from tqdm import tqdm
-
-    with tqdm(total=total, initial=done, unit="fold", leave=False) as bar:
-
-        def advance(name: str) -> None:
-            bar.set_description(printable(name), refresh=False)
-            bar.update()
-
-        yield advance
+def _wants_bar(progress: bool | None) -> bool:
+    """With `progress` None, only a terminal shows the bar."""
+    if progress is None:
+        return sys.stderr is not None and sys.stderr.isatty()
+    return flag("progress", progress)

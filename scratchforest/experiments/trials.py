@@ -4,7 +4,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest import metrics
 from scratchforest.core.containers import rows_like
 from scratchforest.core.errors import InputError, ScratchforestWarning, listing
 from scratchforest.core.estimator import Estimator
@@ -20,18 +19,9 @@ from scratchforest.ensemble import Forest
 from scratchforest.experiments.folds import Split
 from scratchforest.experiments.models import parts, prepared
 from scratchforest.experiments.problems import Problem
+from scratchforest.metrics.named import OF_LABELS, OF_SCORES
 from scratchforest.tree import C45Tree
 
-OF_LABELS: dict[str, Callable[..., float]] = {
-    "accuracy": metrics.accuracy,
-    "recall": metrics.recall,
-    "specificity": metrics.specificity,
-    "precision": metrics.precision,
-    "f1": metrics.f1,
-    "gmean": metrics.gmean,
-    "mcc": metrics.mcc,
-}
-OF_SCORES: dict[str, Callable[..., float]] = {"auc": metrics.auc, "ap": metrics.average_precision}
 METRICS = (*OF_LABELS, *OF_SCORES)
 TIMES = ("fit_seconds", "predict_seconds")
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from scratchforest.core.equations import equation
 from scratchforest.core.errors import InputError
+from scratchforest.core.segments import starts_of
 from scratchforest.core.settings import real_number
 from scratchforest.metrics import distributions
 
@@ -167,7 +168,7 @@ def friedman_test(scores: Any, alpha: float = 0.05) -> Ranking:
 def ranks(values: np.ndarray) -> np.ndarray:
     """(n,) the place of each value, from 1 for the smallest. Tied values share the mean of their places."""
     _, which, n_equal = np.unique(values, return_inverse=True, return_counts=True)
-    return mid_rank(np.cumsum(n_equal) - n_equal, n_equal)[which]
+    return mid_rank(starts_of(n_equal), n_equal)[which]
 
 
 def _differences(a: Any, b: Any, least: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -63,7 +64,7 @@ def plot_confusion(
         for (true, predicted), count in np.ndenumerate(matrix):
             ink, size = "white" if shares[true, predicted] > 0.55 else "black", 10 if len(matrix) < 5 else 7
             ax.text(predicted, true, str(count), ha="center", va="center", color=ink, fontsize=size)
-    ticks = np.arange(0, len(matrix), -(-len(matrix) // 30))
+    ticks = np.arange(0, len(matrix), math.ceil(len(matrix) / 30))
     names = result.problem.classes[ticks].tolist()
     ax.set_yticks(ticks, [style.literal(name) for name in names], fontsize="small")
     style.name_ticks(ax, ticks, names, room=30)

@@ -8,10 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.files import atomic_file, write_text
+from scratchforest.core.files import atomic_file, make_folder, write_text
 from scratchforest.experiments import Comparison, Reproduction
 from scratchforest.experiments.document import render_blocks
-from scratchforest.experiments.kept import make_folder
 from scratchforest.experiments.tables import records_table
 from scratchforest.report import page, style
 from scratchforest.report.contents import Picture, contents

@@ -12,6 +12,7 @@ from scratchforest.ensemble import Forest, Pipeline
 from scratchforest.ensemble.assembly import replant
 from scratchforest.ensemble.planting import Planting
 from scratchforest.report.style import add_legend, colour, get_axes, label_axes, line_style, tint
+from scratchforest.tree.importance import shares_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,7 +82,7 @@ def _count_errors(forest: Forest, planting: Planting) -> tuple[np.ndarray, np.nd
         totals[:, rows] += ballots
         if size in sizes:
             covered = totals.any(axis=0)
-            proba = forest.decision_.probabilities((totals[:, covered] / totals[:, covered].sum(axis=0)).T)
+            proba = forest.decision_.probabilities(shares_of(totals[:, covered]).T)
             wrong.append(
                 np.bincount(labels[covered], forest.decision_.choose(proba) != labels[covered], n_classes)
             )
@@ -92,10 +93,8 @@ def _count_errors(forest: Forest, planting: Planting) -> tuple[np.ndarray, np.nd
 def _unseen_ballots(forest: Forest, planting: Planting) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Tree by tree: (n_unseen,) its out-of-bag rows, and (n_classes, n_unseen) its weighted ballots."""
     nodes, voter = forest.nodes_, forest.voter()
-    bounds = np.append(nodes.roots, nodes.n_nodes)
     for trees in planting.batches:
-        batch = nodes.select(np.arange(bounds[trees.start], bounds[trees.stop]), nodes.roots[trees])
-        unseen = planting.out_of_bag(trees, planting.bags(trees), batch, voter)
+        unseen = planting.out_of_bag(trees, planting.bags(trees), nodes.trees(trees), voter)
         ballots = voter.ballots(unseen.proba) * forest.tree_scores_[trees].repeat(unseen.lengths)
         ends = unseen.lengths.cumsum()[:-1]
         yield from zip(np.split(unseen.rows, ends), np.split(ballots, ends, axis=1), strict=True)

@@ -5,7 +5,7 @@ import html
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from scratchforest.core.escaping import printable
+from scratchforest.core.escaping import escape_html
 from scratchforest.core.texttable import TextTable
 from scratchforest.experiments.document import Block, Heading, render_blocks
 from scratchforest.report.contents import Item, Picture
@@ -46,14 +46,16 @@ def as_page(title: str, items: list[Item], images: Mapping[str, bytes], settings
     """The page, with each picture's PNG from `images` inside it and the `settings` at its foot."""
     items = [*items, Heading("To repeat this")]
     links = [
-        f'<a href="#part-{i}">{_escaped(one)}</a>' for i, one in enumerate(items) if isinstance(one, Heading)
+        f'<a href="#part-{i}">{escape_html(one)}</a>'
+        for i, one in enumerate(items)
+        if isinstance(one, Heading)
     ]
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"<title>{_escaped(title)}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
-            f"<h1>{_escaped(title)}</h1>\n<nav>{' '.join(links)}</nav>",
+            f"<title>{escape_html(title)}</title>\n<style>{STYLE}</style>\n</head>\n<body>",
+            f"<h1>{escape_html(title)}</h1>\n<nav>{' '.join(links)}</nav>",
             *_body(items, images),
             "<details><summary>Seed, settings, versions and data hashes</summary>",
             f"<pre>{html.escape(settings)}</pre></details>",
@@ -81,14 +83,10 @@ def _body(items: list[Item], images: Mapping[str, bytes]) -> Iterator[str]:
 
 def _item(position: int, item: Item, images: Mapping[str, bytes]) -> str:
     if isinstance(item, Heading):
-        return f'<h2 id="part-{position}">{_escaped(item)}</h2>'
+        return f'<h2 id="part-{position}">{escape_html(item)}</h2>'
     if not isinstance(item, Picture):
         return render_blocks([item], "html")
     source = "data:image/png;base64," + base64.b64encode(images[item.name]).decode()
-    caption, width = _escaped(item.caption), round(item.size[0] * PIXELS_PER_INCH)
+    caption, width = escape_html(item.caption), round(item.size[0] * PIXELS_PER_INCH)
     image = f'<img alt="{caption}" width="{width}" src="{source}">'
     return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"
-
-
-def _escaped(text: str) -> str:
-    return html.escape(printable(text))

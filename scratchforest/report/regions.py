@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -97,7 +98,7 @@ def _predict_grid(
     points = np.column_stack([side.ravel() for side in np.meshgrid(across, up)])
     points = np.where(table.nominal[pair], np.abs(points.round()), points)
     predicted = []
-    for block in np.array_split(points, -(-len(points) * len(typical) // CELLS_AT_ONCE)):
+    for block in np.array_split(points, math.ceil(len(points) * len(typical) / CELLS_AT_ONCE)):
         rows = np.tile(typical, (len(block), 1))
         rows[:, pair] = block
         predicted.append(model.predict(table.with_values(rows) if hasattr(model, "columns_") else rows))

@@ -1,5 +1,6 @@
 """k-means SMOTE: cluster all the rows, and run SMOTE inside the clusters that a small class dominates."""
 
+import math
 from numbers import Integral
 from typing import Any
 
@@ -129,7 +130,7 @@ def mean_distances(space: Table, groups: list[np.ndarray]) -> np.ndarray:
     """
     means, n_categories = [], space.n_categories
     for rows in groups:
-        points = np.ascontiguousarray(space.values[rows[:: -(-len(rows) // MOST_COMPARED)]].T)
+        points = np.ascontiguousarray(space.values[rows[:: math.ceil(len(rows) / MOST_COMPARED)]].T)
         onward = [
             squared_euclidean(points[:, [i]], points[:, i + 1 :], n_categories)
             for i in range(points.shape[1] - 1)

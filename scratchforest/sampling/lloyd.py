@@ -8,6 +8,7 @@ import numpy as np
 from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.equations import equation
 from scratchforest.core.scaling import rough_medians
+from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
 
 BLOCK_CELLS = 2**15  # rows times centres scored at once, so that the scores stay in cache
@@ -98,7 +99,7 @@ class Points:
         rounding = 1e-14 * len(self.n_categories) * (self.largest + length.max())
         positions = np.arange(len(centres), dtype=np.min_scalar_type(len(centres)))[:, None]
         labels = np.empty(len(self.values), dtype=np.intp)
-        for block in _blocks(len(labels), len(centres)):
+        for block in blocks(len(labels), BLOCK_CELLS // len(centres)):
             scores = weights @ self.terms[:, block]
             for column, codes in zip(self.nominal, self.codes, strict=True):
                 scores += codes[block] != centres[:, column, None]  # a gap adds 1 to every centre alike
@@ -120,7 +121,7 @@ class Points:
     def distances(self, centres: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """(n_rows,) the squared distance from each row to `centres[labels]`; 0 for a row with no values."""
         found = np.empty(len(self.values))
-        for block in _blocks(len(found), len(self.n_categories)):
+        for block in blocks(len(found), BLOCK_CELLS // len(self.n_categories)):
             own = centres.take(labels[block], axis=0)
             found[block] = squared_euclidean(self.values[block].T, own.T, self.n_categories)
         return np.where(np.isinf(found), 0.0, found)
@@ -137,7 +138,7 @@ class Points:
     ) -> np.ndarray:
         """(n_clusters, n_terms) what each cluster gains from the rows `joining` it, less those `leaving`."""
         clusters, totals = np.arange(n_clusters)[:, None], np.zeros((n_clusters, len(terms)))
-        for block in _blocks(len(joining), n_clusters):
+        for block in blocks(len(joining), BLOCK_CELLS // n_clusters):
             signs = (joining[block] == clusters).astype(np.float64)
             if leaving is not None:
                 signs -= leaving[block] == clusters
@@ -156,8 +157,3 @@ class Points:
             counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
             moved[:, column] = np.where(counts.any(axis=0), cluster_mode(counts), centres[:, column])
         return moved
-
-
-def _blocks(n_rows: int, width: int) -> list[slice]:
-    size = max(1, BLOCK_CELLS // width)
-    return [slice(start, start + size) for start in range(0, n_rows, size)]

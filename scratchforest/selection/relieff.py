@@ -8,6 +8,7 @@ from scratchforest.core.distance import relief_differences
 from scratchforest.core.equations import equation
 from scratchforest.core.neighbours import nearest_neighbours
 from scratchforest.core.scaling import scale_table
+from scratchforest.core.segments import blocks
 from scratchforest.core.settings import resolve_seed, whole_number
 from scratchforest.core.table import Table
 from scratchforest.selection.selector import Selector
@@ -117,9 +118,7 @@ def _mean_differences(scaled: Table, probes: np.ndarray, neighbours: np.ndarray)
     """(n_probes, n_columns) mean differences to (n_probes, k) `neighbours`, of which -1 is nobody."""
     values, n_categories = scaled.values, scaled.n_categories
     means = np.empty((len(probes), scaled.shape[1]))
-    step = max(1, BLOCK // (neighbours.shape[1] * scaled.shape[1]))
-    for start in range(0, len(probes), step):
-        block = slice(start, start + step)
+    for block in blocks(len(probes), BLOCK // (neighbours.shape[1] * scaled.shape[1])):
         near = neighbours[block].T
         a, b = values[probes[block]][None], values.take(near, axis=0)
         diff = relief_differences(a.T, b.T, n_categories).T  # (k, block, n_columns)

@@ -8,6 +8,7 @@ import numpy as np
 from scratchforest.core.equations import equation
 from scratchforest.core.estimator import all_or_nothing
 from scratchforest.core.scaling import column_ranges, scale_to_range
+from scratchforest.core.segments import blocks
 from scratchforest.core.settings import resolve_seed, whole_number
 from scratchforest.core.table import Column, Table
 from scratchforest.selection.encoding import learn_encoding
@@ -83,13 +84,11 @@ class RotatedFeatures(RandomFeatures):
         scores, width = self._standardised(encoded).T, encoded.shape[1]
         views = np.empty((len(groups), len(X), 2 * width))
         views[:, :, :width] = encoded
-        step = max(16, PRODUCTS // self.axes_[0].size)
-        for start in range(0, len(X), step):
-            some = np.ascontiguousarray(scores[:, start : start + step])
-            for view, group in zip(views[:, start : start + step], groups, strict=True):
-                view[:, width:] = along_axis(
-                    self.axes_[group, :, :, None], some.take(self.members_[group], axis=0)
-                ).T
+        for block in blocks(len(X), max(16, PRODUCTS // self.axes_[0].size)):
+            some = np.ascontiguousarray(scores[:, block])
+            for view, group in zip(views[:, block], groups, strict=True):
+                members = some.take(self.members_[group], axis=0)
+                view[:, width:] = along_axis(self.axes_[group, :, :, None], members).T
         return Table(views.reshape(-1, 2 * width), [Column("")] * (2 * width), named=False)
 
     def view_columns(self, group: int) -> tuple[Column, ...]:

@@ -12,6 +12,7 @@ from scratchforest.core.errors import InputError, listing
 from scratchforest.core.estimator import all_or_nothing, data_hash
 from scratchforest.core.impurity import information
 from scratchforest.core.inputs import as_weights
+from scratchforest.core.segments import blocks
 from scratchforest.core.settings import flag, real_number, whole_number
 from scratchforest.core.table import Table
 from scratchforest.tree.criteria import find_criterion
@@ -121,10 +122,11 @@ class C45Tree(Classifier):
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) the class shares of each row's leaf."""
         table = self._match_columns(X)
-        ready, blocks = Rows.of(table), []
-        for rows in np.split(np.arange(len(table)), range(ROWS_AT_ONCE, len(table), ROWS_AT_ONCE)):
-            blocks.append(posteriors(self.nodes_, *descend(self.nodes_, ready, rows, np.zeros_like(rows))).T)
-        return np.concatenate(blocks)
+        ready, parts = Rows.of(table), []
+        for block in blocks(len(table), ROWS_AT_ONCE):
+            rows = np.arange(block.start, block.stop)
+            parts.append(posteriors(self.nodes_, *descend(self.nodes_, ready, rows, np.zeros_like(rows))).T)
+        return np.concatenate(parts)
 
     def predict(self, X: Any) -> np.ndarray:
         """(n_rows,) the likeliest class of each row; of equals, the first in `class_order`."""

@@ -1,5 +1,6 @@
 """The nodes that are still to be split, with their rows, from all the trees of a batch."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -45,7 +46,7 @@ class Frontier(NamedTuple):
     def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
         """Even runs of whole nodes, of up to about `n_entries` entries, and where each run stands."""
         bounds = np.concatenate([[0], self.lengths.cumsum()])
-        n_chunks = -(-int(bounds[-1]) // n_entries)
+        n_chunks = math.ceil(int(bounds[-1]) / n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()
         for first, last in pairwise(dict.fromkeys(cuts)):
             yield slice(first, last), self._part(slice(first, last), slice(bounds[first], bounds[last]))

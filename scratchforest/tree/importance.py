@@ -4,6 +4,7 @@ import numpy as np
 
 from scratchforest.core.criterion import Criterion
 from scratchforest.core.equations import equation
+from scratchforest.core.segments import starts_of
 from scratchforest.tree.nodes import Nodes
 
 
@@ -29,5 +30,5 @@ def impurity_decrease(nodes: Nodes, criterion: Criterion) -> np.ndarray:
         factors = factors * (counts.sum(axis=0) / (counts * factors).sum(axis=0))
         above = criterion.impurity(counts * factors)
         below = criterion.impurity(nodes.counts.take(children, axis=1) * factors.repeat(widths, axis=1))
-    decrease[inner] = above - np.add.reduceat(below, widths.cumsum() - widths)
+    decrease[inner] = above - np.add.reduceat(below, starts_of(widths))
     return np.maximum(decrease, 0)

@@ -47,8 +47,12 @@ class Nodes(NamedTuple):
 
     def tree(self, number: int) -> "Nodes":
         """One tree as a table of its own, with its root as node 0."""
+        return self.trees(range(number, number + 1))
+
+    def trees(self, numbers: range) -> "Nodes":
+        """A run of trees as a table of their own."""
         bounds = np.append(self.roots, self.n_nodes)
-        return self.select(np.arange(bounds[number], bounds[number + 1]), self.roots[number : number + 1])
+        return self.select(np.arange(bounds[numbers.start], bounds[numbers.stop]), self.roots[numbers])
 
     def select(self, kept: np.ndarray, roots: np.ndarray) -> "Nodes":
         """The `kept` nodes, renumbered in that order. They must include each other's children."""

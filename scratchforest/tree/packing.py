@@ -40,7 +40,7 @@ class Packing(NamedTuple):
 
     @property
     def n_words(self) -> int:
-        return -(-self.n_classes // self.per_word)
+        return math.ceil(self.n_classes / self.per_word)
 
     def in_lane(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(n,) each weight in its class's lane. That lane is in word `label // per_word`."""

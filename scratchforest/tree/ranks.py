@@ -1,10 +1,11 @@
 """Replace each value by its rank in its column, once, so that growing a tree handles only small integers."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.segments import starts_of
+from scratchforest.core.segments import blocks, starts_of
 
 
 class Ranked(NamedTuple):
@@ -27,7 +28,7 @@ class Ranked(NamedTuple):
         """(n_nodes, n_features) whether the `rows` of each node differ at all in each feature."""
         ranks, starts = self.ranks.take(rows, axis=0), starts_of(lengths)
         # Padded to whole words, so that eight features are merged at a time.
-        differs = np.zeros((len(rows), -(-ranks.shape[1] // 8) * 8), dtype=bool)
+        differs = np.zeros((len(rows), math.ceil(ranks.shape[1] / 8) * 8), dtype=bool)
         np.not_equal(ranks, ranks[starts].repeat(lengths, axis=0), out=differs[:, : ranks.shape[1]])
         return np.bitwise_or.reduceat(differs.view(np.uint64), starts).view(bool)[:, : ranks.shape[1]]
 
@@ -51,10 +52,9 @@ def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
     """Rank (n_rows, n_features) `values`, a block of columns at a time."""
     ranks = np.empty(values.shape, dtype=np.uint32)
     distinct, lengths = [], []
-    step = max(8, 2**17 // len(values))
-    for start in range(0, values.shape[1], step):
-        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, start : start + step].T)
-        ranks[:, start : start + step] = block_ranks.T
+    for block in blocks(values.shape[1], max(8, 2**17 // len(values))):
+        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, block].T)
+        ranks[:, block] = block_ranks.T
         distinct.append(block_distinct)
         lengths.append(block_lengths)
     n_values, nominal, gaps = np.concatenate([*lengths, [0]]), n_categories > 0, np.isnan(values)

@@ -6,7 +6,7 @@ import numpy as np
 
 from scratchforest.core.criterion import plain_gain
 from scratchforest.core.impurity import x_log_x_up_to
-from scratchforest.core.segments import ranges
+from scratchforest.core.segments import blocks, ranges, starts_of
 from scratchforest.tree.criteria import split_gain, split_information
 from scratchforest.tree.cuts import choose_cuts
 from scratchforest.tree.lineup import Lineup
@@ -92,7 +92,7 @@ class Scorer:
         n_branches = last - first
         ends, firsts, owner = (
             all_ends[ranges(first, n_branches)],
-            n_branches.cumsum() - n_branches,
+            starts_of(n_branches),
             nominal.repeat(n_branches),
         )
         starts = np.roll(ends, 1)
@@ -117,9 +117,8 @@ class Scorer:
 
     def _impurity(self, words: np.ndarray, owner: np.ndarray) -> np.ndarray:
         """(n,) the impurity of branches, from their (n_words, n) packed weights and their candidates."""
-        impurity, step = np.empty(len(owner)), max(CELLS // self.packing.n_classes, 64)
-        for start in range(0, len(owner), step):
-            part = slice(start, start + step)
+        impurity = np.empty(len(owner))
+        for part in blocks(len(owner), max(CELLS // self.packing.n_classes, 64)):
             counts = self.packing.unpack(words[:, part])
             if self.factors is not None:
                 counts = counts * self.factors.take(owner[part], axis=1)

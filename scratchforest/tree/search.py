@@ -1,10 +1,12 @@
 """Find each node's test: line up its tried features, score them, and pick the winner."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from scratchforest.core.criterion import Splits
+from scratchforest.core.segments import blocks
 from scratchforest.tree.frontier import Frontier, join
 from scratchforest.tree.lineup import line_up
 from scratchforest.tree.packing import Packing
@@ -65,9 +67,9 @@ def search(
 def _score(front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Ranked, rules: Rules) -> Scores:
     """Score every candidate. Very large nodes take their features a few at a time."""
     packing, parts = Packing.fitting(front.counts), []
-    step = max(1, 2 * BLOCK // (len(front.entries.rows) * -(-packing.n_words // 2)))
-    for start in range(0, len(tried), step):
-        line = line_up(front, tried[start : start + step], table, packing, rules)
-        drawn = None if u is None else u[start : start + step].ravel()
+    cost_of_one = len(front.entries.rows) * math.ceil(packing.n_words / 2)
+    for some in blocks(len(tried), 2 * BLOCK // cost_of_one):
+        line = line_up(front, tried[some], table, packing, rules)
+        drawn = None if u is None else u[some].ravel()
         parts.append(Scorer(line, packing, front.counts, rules).score(drawn, table))
     return join(parts)

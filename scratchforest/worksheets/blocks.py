@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from scratchforest.core.errors import and_more
 from scratchforest.core.step import Quotient, Total
 from scratchforest.core.texttable import Cell, TextTable
 from scratchforest.worksheets.digits import column, exact, is_number, label
@@ -172,7 +173,7 @@ def _question(working: Working, position: str, secrets: Secrets, spoiler: bool) 
         return _bare(working, f"{position} the formula for {working.symbol} ({meaning})")
     remarks = [f"Given: {'; '.join(known)}."] if known else []
     if known and working.terms:
-        remarks.append(f"In the order: {_first(working.terms[:MOST_TERMS], len(working.terms))}.")
+        remarks.append(f"In the order: {and_more(working.terms[:MOST_TERMS], len(working.terms))}.")
     lines = [Line(entry, None, BLANK) for entry in working.entries[: working.n_shown]]
     return _bare(working, f"{position} {working.step.name}")._replace(lines=lines, remarks=remarks)
 
@@ -186,13 +187,9 @@ def _listed(argument: Any) -> str:
     if parts[0].ndim > 1:
         pieces = zip(*(part.T[:MOST_TERMS] for part in parts), strict=True)
         texts = [f"({_listed(Quotient(*piece) if len(piece) == 2 else piece[0])})" for piece in pieces]
-        return _first(texts, parts[0].shape[-1])
+        return and_more(texts, parts[0].shape[-1])
     entries = zip(*(part[:MOST_TERMS] for part in parts), strict=True)
-    return _first(["/".join(map(exact, entry)) for entry in entries], len(parts[0]))
-
-
-def _first(texts: Sequence[str], n_all: int) -> str:
-    return ", ".join(texts) + (f" and {n_all - len(texts):,} more" if n_all > len(texts) else "")
+    return and_more(["/".join(map(exact, entry)) for entry in entries], len(parts[0]))
 
 
 def _value(cell: Any) -> Any:

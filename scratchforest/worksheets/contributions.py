@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scratchforest.core.equations import equation
+from scratchforest.core.segments import starts_of
 from scratchforest.core.table import Table
 from scratchforest.ensemble import Forest
 from scratchforest.ensemble.ballots import group_size, seen_by
@@ -91,6 +92,6 @@ def _average_upward(nodes: Nodes, values: np.ndarray) -> None:
     weights = nodes.counts.sum(axis=0)
     for level in reversed(nodes.levels()[:-1]):
         inner = level[nodes.feature[level] >= 0]
-        children, firsts = nodes.children(inner), nodes.n_children[inner].cumsum() - nodes.n_children[inner]
+        children, firsts = nodes.children(inner), starts_of(nodes.n_children[inner])
         totals = np.add.reduceat(weights[children] * values[children], firsts)
         values[inner] = totals / np.add.reduceat(weights[children], firsts)

@@ -3,7 +3,7 @@
 import html
 import unicodedata
 
-from scratchforest.core.escaping import escape_latex, printable
+from scratchforest.core.escaping import escape_html, escape_latex
 
 BREAK = "\0"  # marks a place where a long line may break
 GREEK = """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi
@@ -130,7 +130,7 @@ class MathML(Notation):
     stacks = True
 
     def text(self, text: str) -> str:
-        return f"<mtext>{html.escape(printable(text))}</mtext>"
+        return f"<mtext>{escape_html(text)}</mtext>"
 
     def digits(self, text: str) -> str:
         digits, _, exponent = text.partition("e")

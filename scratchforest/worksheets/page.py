@@ -1,9 +1,8 @@
 """A worksheet as HTML with MathML: a page of its own, or a fragment for a notebook."""
 
-import html
 from collections.abc import Iterator, Sequence
 
-from scratchforest.core.escaping import printable
+from scratchforest.core.escaping import escape_html
 from scratchforest.core.texttable import TextTable
 from scratchforest.worksheets.blocks import Exercise, Heading, Note, Printed
 from scratchforest.worksheets.notation import MathML
@@ -35,7 +34,7 @@ def as_page(title: str, blocks: Sequence[Printed]) -> str:
     """A whole document."""
     head = '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     return (
-        f'<!DOCTYPE html>\n<html lang="en">\n<head>{head}<title>{_escaped(title)}</title></head>\n'
+        f'<!DOCTYPE html>\n<html lang="en">\n<head>{head}<title>{escape_html(title)}</title></head>\n'
         f'<body style="max-width: 58rem; margin: 2rem auto; padding: 0 1rem">\n{as_fragment(title, blocks)}\n'
         "</body>\n</html>"
     )
@@ -43,11 +42,11 @@ def as_page(title: str, blocks: Sequence[Printed]) -> str:
 
 def as_fragment(title: str, blocks: Sequence[Printed]) -> str:
     """One `div` with its style. Its classes stop a notebook from reading a user's `$` as mathematics."""
-    parts = [f"<style>{STYLE}</style>", f"<h1>{_escaped(title)}</h1>"]
+    parts = [f"<style>{STYLE}</style>", f"<h1>{escape_html(title)}</h1>"]
     for block in blocks:
         if isinstance(block, Heading | Note):
             tag = "h2" if isinstance(block, Heading) else "p"
-            parts.append(f"<{tag}>{_escaped(block.text)}</{tag}>")
+            parts.append(f"<{tag}>{escape_html(block.text)}</{tag}>")
         elif isinstance(block, TextTable):
             parts.append(f'<div class="table">{block.to_html()}</div>')
         else:
@@ -58,22 +57,19 @@ def as_fragment(title: str, blocks: Sequence[Printed]) -> str:
 def _exercise(exercise: Exercise) -> Iterator[str]:
     notation = MathML()
     symbol, equals = notation.symbol(exercise.symbol), notation.sign("==")
-    yield f'<p><b>{_escaped(exercise.title)}</b> <span class="credit">{_escaped(exercise.credit)}</span></p>'
+    credit = f'<span class="credit">{escape_html(exercise.credit)}</span>'
+    yield f"<p><b>{escape_html(exercise.title)}</b> {credit}</p>"
     yield f'<div class="line">{_math([symbol + equals, *typeset(exercise.formula, notation)])}</div>'
     for line in exercise.lines:
         result = typeset_result(line.result, notation)
         pieces = [] if line.numbers is None else typeset(line.numbers, notation)
         pieces = [] if pieces in ([], [result]) else [equals, *pieces]
-        entry = f"{_escaped(line.entry)}:&ensp;" if line.entry else ""
+        entry = f"{escape_html(line.entry)}:&ensp;" if line.entry else ""
         working = _math([symbol, *pieces, f'{equals}<mrow class="result">{result}</mrow>'])
         yield f'<div class="line">{entry}{working}</div>'
-    yield from (f'<p class="remark">{_escaped(remark)}</p>' for remark in exercise.remarks)
+    yield from (f'<p class="remark">{escape_html(remark)}</p>' for remark in exercise.remarks)
 
 
 def _math(pieces: Sequence[str]) -> str:
     """Browsers do not break a line inside `math`, so each piece is an element of its own."""
     return "<wbr>".join(f"<math>{piece}</math>" for piece in pieces)
-
-
-def _escaped(text: str) -> str:
-    return html.escape(printable(text))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scratchforest.core.segments import starts_of
 from scratchforest.core.step import Quotient
 from scratchforest.tree import C45Tree, pessimism, textbook_pruning
 from scratchforest.tree.nodes import Nodes, leaves
@@ -115,5 +116,5 @@ def as_table(root: Node) -> Nodes:
     table.feature[:] = [node.feature for node in order]
     table.threshold[:] = [node.threshold for node in order]
     table.n_children[:] = widths = np.array([len(node.children) for node in order])
-    table.first_child[widths > 0] = (1 + widths.cumsum() - widths)[widths > 0]
+    table.first_child[widths > 0] = 1 + starts_of(widths)[widths > 0]
     return table

@@ -18,7 +18,6 @@ from scratchforest.ensemble.harvest import score_trees
 from scratchforest.ensemble.planting import OutOfBag
 from scratchforest.sampling.bagging import Bag
 from scratchforest.tree.growth import Attempt
-from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.textbook import Sample
 from scratchforest.worksheets.replay import Replay, Search
 from scratchforest.worksheets.sheet import Worksheet
@@ -92,9 +91,7 @@ class Regrowth:
         return total
 
     def _out_of_bag(self, trees: range) -> OutOfBag:
-        return self.planting.out_of_bag(
-            trees, self.bags(trees), _some_trees(self.forest.nodes_, trees), self.voter
-        )
+        return self.planting.out_of_bag(trees, self.bags(trees), self.forest.nodes_.trees(trees), self.voter)
 
 
 def columns_seen(forest: Forest, tree: int) -> tuple[Column, ...]:
@@ -127,11 +124,6 @@ def rows_seen(forest: Forest, tree: int, X: Table) -> Table:
     """Rows in the columns that a tree tests."""
     view, _ = seen_by(forest.features_, X, range(tree, tree + 1))
     return Table(view.values, columns_seen(forest, tree))
-
-
-def _some_trees(nodes: Nodes, trees: range) -> Nodes:
-    bounds = np.append(nodes.roots, nodes.n_nodes)
-    return nodes.select(np.arange(bounds[trees.start], bounds[trees.stop]), nodes.roots[trees])
 
 
 def _searches(attempts: list[Attempt], start: int, stop: int) -> dict[int, list[Search]]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
 from scratchforest.sampling.cluster_smote import ClusterSMOTE
@@ -72,8 +73,8 @@ def write_new_row(sheet: Worksheet, sampler: OverSampler, X: Table, row: int) ->
 def every_new_row(sampler: OverSampler, X: Table) -> Iterator[Comparison]:
     """The rows that the sampler makes, against the equations."""
     synthetic = np.flatnonzero(sampler.origin_.synthetic)
-    for start in range(0, len(synthetic), BLOCK):
-        rows = synthetic[start : start + BLOCK]
+    for block in blocks(len(synthetic), BLOCK):
+        rows = synthetic[block]
         (x, other), u = parents_of(sampler, X, rows), sampler.origin_.u[rows, None]
         # In halves, as the distance between two floats may be too large for one.
         if isinstance(sampler, ClusterSMOTE):

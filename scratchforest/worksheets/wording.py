@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.errors import counted
+from scratchforest.core.errors import and_more, counted
 from scratchforest.core.table import Column, Table
 from scratchforest.core.texttable import Cell
 from scratchforest.tree.nodes import Nodes
@@ -102,4 +102,4 @@ def weight_text(weight: Any) -> str:
 def some(items: Iterable[Any], most: int = 8) -> str:
     """The first few items, and how many more there are."""
     texts = [label(item) for item in items]
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
+    return and_more(texts[:most], len(texts))

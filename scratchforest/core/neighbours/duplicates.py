@@ -2,6 +2,10 @@
 
 import numpy as np
 
+from scratchforest.core.segments import starts_of
+
+SCRAMBLER = 0x9E3779B97F4A7C15  # 2^64 over the golden ratio: odd, and with no pattern in its bits
+
 
 def first_copies(points: np.ndarray) -> np.ndarray:
     """(n,) for each of the (n, n_columns) `points`, the position of the first that is identical to it.
@@ -14,7 +18,7 @@ def first_copies(points: np.ndarray) -> np.ndarray:
     bits = np.ascontiguousarray(points).view(np.uint64)  # as bits, NaN equals NaN
     # Sorting one hash a row is far quicker than sorting rows. Round numbers differ only in their
     # high bits, which a product would lose, so the bytes are read in reverse.
-    multipliers = np.cumprod(np.full(bits.shape[1], 0x9E3779B97F4A7C15, dtype=np.uint64))
+    multipliers = np.cumprod(np.full(bits.shape[1], SCRAMBLER, dtype=np.uint64))
     hashes = np.einsum("ij,j->i", bits.view(bits.dtype.newbyteorder()), multipliers)
     ascending, positions = np.sort(hashes), np.arange(len(points))
     if (ascending[1:] != ascending[:-1]).all():
@@ -31,5 +35,5 @@ def count_earlier(groups: np.ndarray) -> np.ndarray:
     """
     sizes, order = np.bincount(groups), np.argsort(groups, kind="stable")
     earlier = np.empty_like(order)
-    earlier[order] = np.arange(len(groups)) - (np.cumsum(sizes) - sizes)[groups[order]]
+    earlier[order] = np.arange(len(groups)) - starts_of(sizes)[groups[order]]
     return earlier

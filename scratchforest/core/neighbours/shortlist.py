@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scratchforest.core.neighbours.estimates import Estimate
+from scratchforest.core.segments import blocks, starts_of
 
 MOST_PAIRS = 2**19  # pairs that may be added before the shortlist is cut back to k a query
 BLUR = 0.1  # an estimate is of no use to a query if its error is this share of the k-th distance
@@ -46,9 +47,8 @@ class Shortlist:
         if len(group) == 0:
             return
         n_tiles = math.ceil(len(group) * len(candidates) / self.estimate.tile_size)
-        width = math.ceil(len(group) / n_tiles)
-        for start in range(0, len(group), width):
-            part = group[start : start + width]
+        for block in blocks(len(group), math.ceil(len(group) / n_tiles)):
+            part = group[block]
             self._add(self._tile(candidates, part), candidates, part, first)
             if self.n_added > MOST_PAIRS:
                 self._cut_back()
@@ -108,8 +108,7 @@ class Shortlist:
         order = order[np.argsort(pairs.estimate[order])]
         # On 16 bits, a stable sort takes linear time.
         pairs = pairs.take(order[np.argsort(pairs.query[order].astype(np.uint16), kind="stable")])
-        counts = np.bincount(pairs.query)
-        starts = np.cumsum(counts) - counts
+        starts = starts_of(np.bincount(pairs.query))
         rank = np.arange(len(pairs.query)) - starts[pairs.query]
         self._settle_close_calls(pairs, rank)
         self.pairs, self.n_added = [pairs.take(np.flatnonzero(rank < self.k))], 0
@@ -122,9 +121,8 @@ class Shortlist:
         if len(doubtful) == 0:
             return
         query, candidate, estimate = pairs.take(doubtful)
-        step = max(1, 2**16 // self.estimate.points.shape[1])
-        blocks = [slice(start, start + step) for start in range(0, len(query), step)]
-        exact = np.concatenate([self.estimate.exact(candidate[at], self.queries[query[at]]) for at in blocks])
+        parts = blocks(len(query), 2**16 // self.estimate.points.shape[1])
+        exact = np.concatenate([self.estimate.exact(candidate[at], self.queries[query[at]]) for at in parts])
         order = np.lexsort((candidate, exact, query.astype(np.uint16)))
         pairs.candidate[doubtful], pairs.estimate[doubtful] = candidate[order], estimate[order]
 

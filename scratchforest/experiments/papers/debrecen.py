@@ -10,9 +10,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.files import atomic_file
+from scratchforest.core.files import atomic_file, make_folder
 from scratchforest.data import Dataset, make_two_class, read_table
-from scratchforest.experiments.kept import make_folder
 
 URL = "https://archive.ics.uci.edu/static/public/329/diabetic+retinopathy+debrecen.zip"
 MEMBER = "messidor_features.arff"
