@@ -6,7 +6,8 @@ from functools import partial
 
 from scratchforest.core.errors import InputError
 from scratchforest.core.limits import MAX_CATEGORIES, MAX_CELLS, MAX_FILE_COLUMNS, check_limit
-from scratchforest.data.reading.layout import Declared, Layout, Simple, distinct_names
+from scratchforest.data.reading.dialect import Dialect
+from scratchforest.data.reading.layout import Declared, Layout, distinct_names
 from scratchforest.data.reading.lines import Lines
 from scratchforest.data.reading.sheet import quoted
 
@@ -29,7 +30,7 @@ def read_layout(lines: Lines) -> Layout:
     names = distinct_names(name for name, _ in attributes)
     layout = Layout(lines.path, names, partial(_next_row, zeros=zeros), declared=declared)
     if not any(QUESTION_MARK in kind.categories for kind in declared.values()):
-        layout.simple = Simple(",", "'", unless='"{%\\')
+        layout.dialect = Dialect(",", "'", special='"{%\\')
     if roles.get("output"):
         layout.target = layout.find(roles["output"][0])
     if roles.get("input") and all(layout.position(name) is not None for name in roles["input"]):

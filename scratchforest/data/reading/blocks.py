@@ -3,25 +3,24 @@
 A column is held as numbers while all its cells are plain numbers or gaps. Any other is held as positions
 in a vocabulary of its texts, so that later steps look at each different text once.
 
-A block in which each line is one complete row is cut up at once (`grid`), which is four times as fast.
-Any other goes row by row through the format's own rules, and those alone report errors.
+Where each line of a block is one row, `np.loadtxt` reads them all in one call. It cannot say what is amiss
+with a comment, a short row or a word among numbers. A block that has one is gone through row by row, by the
+format's own rules, and those alone report errors.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import count
-from operator import getitem
+from itertools import compress, count, repeat
 
 import numpy as np
 
 from scratchforest.core.errors import InputError
 from scratchforest.core.limits import MAX_CELLS, check_limit
-from scratchforest.data.reading.digits import read_numbers
-from scratchforest.data.reading.grid import Grid, find_grid
+from scratchforest.data.reading.dialect import Dialect
 from scratchforest.data.reading.layout import Layout
 from scratchforest.data.reading.lines import Lines
 from scratchforest.data.reading.sheet import Sheet
-from scratchforest.data.reading.spelling import is_missing, spell
+from scratchforest.data.reading.spelling import MISSING, is_missing, spell
 
 BATCH = 2**18  # cells held as Python strings at once
 
@@ -34,13 +33,12 @@ class Numbers(dict[str, float]):
 
 def read_rows(lines: Lines, layout: Layout, as_text: Iterable[int]) -> Sheet:
     """The rest of the file. The columns in `as_text` keep their spelling even if they hold numbers."""
-    reader, width = BlockReader(layout, as_text), len(layout.names)
-    while (text := lines.peek_text()) is not None:
-        grid = layout.simple and find_grid(text, width, layout.simple, layout.decimal)
-        if grid and reader.read_grid(grid, lines.number + 1):
-            lines.skip_text(len(grid.ends))
+    reader = BlockReader(layout, as_text)
+    while block := lines.peek():
+        if layout.dialect and reader.read_at_once(block, layout.dialect, lines.number + 1):
+            lines.skip_block()
         else:
-            reader.read_one_by_one(lines, text.count("\n") + 1)
+            reader.read_one_by_one(lines, len(block))
     if reader.n_rows == 0:
         raise InputError(f"{layout.path} has a header but no rows of data.")
     texts = {j: list(vocabulary) for j, vocabulary in reader.vocabularies.items()}
@@ -64,23 +62,24 @@ class BlockReader:
         for j in {*as_text, *declared, *seen}:
             self._turn_to_text(j)
 
-    def read_grid(self, grid: Grid, first_line: int) -> bool:
-        """Take a whole block, unless a column of numbers has text in it."""
-        values = np.empty(grid.ends.shape)
-        numeric = [j for j in range(len(self.layout.names)) if j not in self.vocabularies]
-        if numeric:
-            every = grid.starts, grid.points, grid.ends
-            starts, points, ends = (bounds.take(numeric, axis=1).ravel() for bounds in every)
-            numbers, ok = read_numbers(grid.data, starts, points, ends)
-            if not ok.all():
-                others = self._as_numbers(grid.texts(starts[~ok], ends[~ok]))
-                if others is None:
-                    return False
-                numbers[~ok] = others
-            values[:, numeric] = numbers.reshape(len(values), -1)
-        if self.vocabularies:
-            values[:, list(self.vocabularies)] = self._positions(grid).T
-        self._add(values, first_line + np.arange(len(values)))
+    def read_at_once(self, block: list[str], dialect: Dialect, first_line: int) -> bool:
+        """Take a whole block, if each line is blank or one row with numbers where they belong."""
+        filled = list(map(bool, map(str.strip, block, repeat(f" \t{dialect.separator}{dialect.quote}"))))
+        rows = list(compress(block, filled))
+        if not rows:
+            return False
+        # The first row is read again at the end, so that a quote left open there shows as a lost row.
+        rows.append(rows[0])
+        text = "\n".join(rows)
+        if any(mark in text for mark in dialect.special):
+            return False
+        try:
+            values = self._load(rows, text, dialect)
+        except ValueError:
+            return False
+        if values.shape != (len(rows), len(self.layout.names)) or np.isinf(values).any():
+            return False
+        self._add(values[:-1], first_line + np.flatnonzero(filled))
         return True
 
     def read_one_by_one(self, lines: Lines, n_lines: int) -> None:
@@ -99,17 +98,24 @@ class BlockReader:
                 columns = [self._encode(j, cells[j::width]) for j in range(width)]
                 self._add(np.stack(columns, axis=1, dtype=np.float64), np.array(starts))
 
-    def _positions(self, grid: Grid) -> np.ndarray:
-        """(n_text_columns, n_block_rows) each text's position in its column's vocabulary."""
-        worded, n_rows = list(self.vocabularies), len(grid.ends)
-        starts, ends = grid.starts.T[worded].ravel(), grid.ends.T[worded].ravel()
-        columns = np.repeat(worded, n_rows)
-        alike = grid.first_alike(starts, ends, columns)
-        firsts = np.flatnonzero(alike == np.arange(len(alike)))
-        vocabularies = map(self.vocabularies.__getitem__, columns[firsts].tolist())
-        positions = np.empty(len(alike))
-        positions[firsts] = list(map(getitem, vocabularies, grid.texts(starts[firsts], ends[firsts])))
-        return positions.take(alike).reshape(-1, n_rows)
+    def _load(self, rows: list[str], text: str, dialect: Dialect) -> np.ndarray:
+        """(n_rows, n_columns) numbers and positions in the vocabularies. `text` is the `rows` joined."""
+        if (unpadded := dialect.unpadded(text)) != text:
+            text, rows = unpadded, unpadded.split("\n")
+        words = {j: vocabulary.__getitem__ for j, vocabulary in self.vocabularies.items()}
+        # Respelling the text is faster than a converter, which is a call for every number.
+        gaps = {gap.strip() for gap in self.numbers if gap.strip().lower() in MISSING}
+        plain, plain_dialect = dialect.with_nan(text, gaps) if gaps else text, dialect
+        if comma := self.layout.decimal == ",":  # 1.234 is then no plain number, and must not pass for one
+            plain = plain.replace(".", "_").replace(",", ".")
+            plain_dialect = Dialect(dialect.separator.replace(",", "."), dialect.quote)
+        if plain == text:
+            return dialect.load(rows, converters=words)
+        known = {j: vocabulary.get for j, vocabulary in self.vocabularies.items()}  # NaN for any other text
+        values = plain_dialect.load(plain.split("\n"), converters=known)
+        if again := [j for j in words if comma or np.isnan(values[:, j]).any()]:  # they may be respelled
+            values[:, again] = dialect.load(rows, converters={j: words[j] for j in again}, usecols=again)
+        return values
 
     def _add(self, values: np.ndarray, line_numbers: np.ndarray) -> None:
         start, self.n_rows, width = self.n_rows, self.n_rows + len(values), len(self.layout.names)

@@ -1,15 +1,16 @@
 """Tables whose cells are parted by commas, semicolons, tabs, bars or white space."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from itertools import chain
 
 from scratchforest.core.errors import InputError, counted
+from scratchforest.core.limits import MAX_LINE_LENGTH
+from scratchforest.data.reading.dialect import Dialect
 from scratchforest.data.reading.header import Record, find_top
-from scratchforest.data.reading.layout import Hints, Layout, Simple, distinct_names
+from scratchforest.data.reading.layout import Hints, Layout, distinct_names
 from scratchforest.data.reading.lines import Lines
 from scratchforest.data.reading.spelling import is_number, name_key, parse_number
 
@@ -37,12 +38,11 @@ def read_layout(lines: Lines, hints: Hints) -> Layout:
         j for j in range(width) if sample and not top.names[j] and not any(row[j].strip() for row in sample)
     }
     needed = max(set(range(width)) - spare, default=0) + 1
-    next_row = partial(_next_row, separator=separator, needed=needed, width=width)
-    layout = Layout(lines.path, distinct_names(top.names), next_row, None, sample, any(top.names))
+    dialect = Dialect(separator, special="#" if separator == " " else "")
+    next_row = partial(_next_row, dialect=dialect, needed=needed, width=width)
+    layout = Layout(lines.path, distinct_names(top.names), next_row, dialect, sample, any(top.names))
     layout.spare, layout.notes = spare, top.notes
     layout.decimal, layout.sure = _decimal_mark(sample, separator, hints)
-    if separator != layout.decimal:
-        layout.simple = Simple(separator, '"', "#\t" if separator == " " else "")
     return layout
 
 
@@ -93,36 +93,28 @@ def _usual_width(records: list[Record]) -> tuple[int, float]:
     return width, widths[width] / max(1, len(rows))
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Any:
-    """A `csv.reader` of these lines."""
-    spaced = (line.replace("\t", " ").strip() for line in lines) if separator == " " else lines
-    ended = (line + "\n" for line in spaced)
-    return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
 def _records(lines: list[str], separator: str) -> Iterator[Record]:
-    """The rows that are not blank, up to the first that cannot be split."""
-    reader, first = _split(lines, separator), 1
-    try:
-        for cells in reader:
+    """The rows that are not blank."""
+    dialect, rest, last = Dialect(separator), iter(lines), 0
+    for line in rest:
+        first = last = last + 1
+        if line.strip():
+            cells = dialect.first_row(chain([line], rest))
+            last = min(len(lines), first + "".join(cells).count("\n"))
             if "".join(cells).strip():
-                yield Record(first, reader.line_num, cells)
-            first = reader.line_num + 1
-    except csv.Error:
-        yield Record(first, first, [lines[first - 1]])
+                yield Record(first, last, [cell.lstrip(" ") for cell in cells])
 
 
-def _next_row(lines: Lines, separator: str, needed: int, width: int) -> list[str] | None:
+def _next_row(lines: Lines, dialect: Dialect, needed: int, width: int) -> list[str] | None:
     """One row of `width` cells. Only the first `needed` must be there: the others are spare."""
     line, first = next(lines), lines.number
-    # "# 7,red,yes" may be a row whose first cell starts with a hash.
-    if line[:2] in ("#", "# ", "##") and (separator == " " or line.count(separator) != width - 1):
+    if not line.strip():
         return None
-    if '"' in line:
-        cells = _quoted_row(line, lines, separator, width)
-    else:
-        cells = line.split(None if separator == " " else separator)
-    if not (cells and cells[0].strip()) and not "".join(cells).strip():
+    # "# 7,red,yes" may be a row whose first cell starts with a hash.
+    if line[:2] in ("#", "# ", "##") and (dialect.special or len(dialect.first_row([line])) != width):
+        return None
+    cells = _whole_row(line, lines, dialect, width)
+    if not "".join(cells).strip():
         return None
     if len(cells) == width:
         return cells
@@ -140,27 +132,29 @@ def _next_row(lines: Lines, separator: str, needed: int, width: int) -> list[str
     )
 
 
-def _quoted_row(line: str, lines: Lines, separator: str, width: int) -> list[str]:
-    """A row with quotes, inside which it may run on over further lines."""
+def _whole_row(line: str, lines: Lines, dialect: Dialect, width: int) -> list[str]:
+    """The cells of the row that starts with `line`. Inside quotes it may run on over further lines."""
     start, taken = lines.number, [line]
+
+    def not_closed() -> InputError:
+        return lines.fault('a quote (") is not closed. Close it, or delete it.', start)
 
     def continued() -> Iterator[str]:
         yield line
-        for further in lines:
+        size = len(line)
+        while size < MAX_LINE_LENGTH and (further := next(lines, None)) is not None:
             taken.append(further)
+            size += len(further) + 1
             yield further
+        raise not_closed()
 
-    try:
-        cells = next(_split(continued(), separator))
-        if len(taken) > 1:  # a stray quote must not swallow the rows up to the next one
-            next(_split(taken, separator, strict=True))
-            if width > 2 and all(one.count(separator) == width - 1 for one in taken):
-                raise csv.Error
-    except csv.Error:
-        raise lines.fault(
-            f'a quote (") is not closed, or a cell is longer than {csv.field_size_limit():,} characters.',
-            start,
-        ) from None
+    cells = dialect.first_row(continued())
+    if len(taken) > 1:  # a stray quote must not swallow the rows up to the next one
+        each_is_a_row = width > 2 and all(one.count(dialect.separator) == width - 1 for one in taken)
+        enclosed = ('"' + cell.replace('"', '""') + '"' for cell in cells if "\n" in cell)
+        text = "".join("".join(taken).split())  # without white space, since padding has been taken off
+        if each_is_a_row or not all("".join(cell.split()) in text for cell in enclosed):
+            raise not_closed()
     return cells
 
 

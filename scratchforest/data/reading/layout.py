@@ -10,6 +10,7 @@ import numpy as np
 
 from scratchforest.core.errors import InputError, unknown_name
 from scratchforest.core.limits import MAX_FILE_COLUMNS, check_limit
+from scratchforest.data.reading.dialect import Dialect
 from scratchforest.data.reading.lines import Lines
 from scratchforest.data.reading.spelling import name_key
 
@@ -31,20 +32,13 @@ class Declared(NamedTuple):
     categories: tuple[str, ...] = ()
 
 
-class Simple(NamedTuple):
-    """What parts and encloses the cells of a block in which none of the characters in `unless` occurs."""
-
-    separator: str
-    quote: str
-    unless: str = ""
-
-
 @dataclass
 class Layout:
     """The columns of a file, and how to split its rows.
 
     names : one for each cell of a row, all different.
     next_row : takes one row's lines and gives its cells; None for a blank line or a comment.
+    dialect : with which many rows can be read at once, if the format has one.
     sample : the first few rows.
     named : whether the names are the file's own.
     spare : the columns that have neither a name nor, so far, a value, as a trailing separator leaves.
@@ -54,7 +48,7 @@ class Layout:
     path: str
     names: list[str]
     next_row: Callable[[Lines], list[str] | None]
-    simple: Simple | None = None
+    dialect: Dialect | None = None
     sample: list[list[str]] = field(default_factory=list)
     named: bool = True
     declared: dict[int, Declared] = field(default_factory=dict)

@@ -25,48 +25,35 @@ class Lines(Iterator[str]):
     def __init__(self, file: TextIO, path: str) -> None:
         self.path, self.number, self._file = path, 0, file
         self._waiting: deque[str] = deque()
-        self._unsplit: str | None = None  # the block that `peek_text` has shown
 
     def peek(self, at_least: float = 1) -> list[str]:
         """The next block of lines, without taking them. Empty at the end of the file."""
-        while len(self._waiting) < at_least and self._split_block():
+        while len(self._waiting) < at_least and self._read_block():
             pass
         return list(self._waiting)
 
-    def peek_text(self) -> str | None:
-        """The next block as one text, which saves making a string of each line. None at the end."""
-        if self._waiting:
-            return "\n".join(self._waiting)
-        if self._unsplit is None:
-            self._unsplit = self._read_block()
-        return self._unsplit
-
-    def skip_text(self, n_lines: int) -> None:
-        """Take the `n_lines` that `peek_text` has shown."""
-        self._waiting, self._unsplit = deque(), None
-        self.number += n_lines
+    def skip_block(self) -> None:
+        """Take the lines that `peek` has shown."""
+        self.number += len(self._waiting)
+        self._waiting.clear()
 
     def fault(self, message: str, line: int | None = None) -> InputError:
         """The error for a line; by default, the one last taken."""
         return InputError(f"{self.path}, line {line or self.number}: {message}")
 
     def __next__(self) -> str:
-        if not self._waiting and not self._split_block():
+        if not self._waiting and not self._read_block():
             raise StopIteration
         self.number += 1
         return self._waiting.popleft()
 
-    def _split_block(self) -> bool:
-        text = self._read_block() if self._unsplit is None else self._unsplit
-        self._unsplit = None
-        self._waiting.extend([] if text is None else text.split("\n"))
-        return text is not None
-
-    def _read_block(self) -> str | None:
+    def _read_block(self) -> bool:
         text, rest_of_line = self._file.read(BLOCK), self._file.readline(MAX_LINE_LENGTH)
         if len(rest_of_line) == MAX_LINE_LENGTH:
             raise InputError(f"{self.path} has a line longer than the limit, {MAX_LINE_LENGTH:,} characters.")
-        return (text + rest_of_line).removeprefix("\ufeff").removesuffix("\n") if text else None
+        if text:
+            self._waiting += (text + rest_of_line).removeprefix("\ufeff").removesuffix("\n").split("\n")
+        return bool(text)
 
 
 @contextmanager

@@ -58,7 +58,7 @@ def test_whole_blocks_and_single_rows_agree(read, monkeypatch, seed):
 
     monkeypatch.setattr(lines, "BLOCK", int(rng.choice([150, 1000, 10**5])))
     quick = outcome()
-    monkeypatch.setattr(blocks, "find_grid", lambda *_: None)
+    monkeypatch.setattr(blocks.BlockReader, "read_at_once", lambda *_: False)
     assert quick == outcome()
 
 
@@ -92,3 +92,26 @@ def test_limits(read, monkeypatch, module, limit, message):
 def test_an_endless_line_is_refused(read):
     with pytest.raises(sf.InputError, match="line longer than"):
         read("1," * 6_000_000)
+
+
+@pytest.mark.parametrize("gap", ["", "?", " NA", '""'])
+@pytest.mark.parametrize(("separator", "mark"), [(",", "."), (";", ","), ("\t", ".")])
+def test_gaps_and_decimal_commas_are_read_at_once_and_spare_the_words(
+    read, monkeypatch, gap, separator, mark
+):
+    monkeypatch.delattr(blocks.BlockReader, "read_one_by_one")
+    words = ["St. Ives", "x,,y;;z", "1,5 l"]
+    rows = [[gap, gap, f'"{words[0]}"', "p"], [f"1{mark}5", gap, f'"{words[1]}"', "q"]]
+    rows += [[f"-2{mark}25", "7", f' "{words[2]}"', "p"], [gap, "7", gap, "q"]]
+    X = read("\n".join(map(separator.join, [["a", "b", "w", "y"], *rows * 3]))).X
+    assert X.columns[2].categories == tuple(sorted(words))
+    np.testing.assert_array_equal(
+        X.values[:4], [[np.nan, np.nan, 1], [1.5, np.nan, 2], [-2.25, 7, 0], [np.nan, 7, np.nan]]
+    )
+
+
+@pytest.mark.parametrize("size", range(8, 40, 3))
+def test_a_quoted_line_break_may_lie_at_the_end_of_a_block(read, monkeypatch, size):
+    monkeypatch.setattr(lines, "BLOCK", size)
+    data = read("x,y\n" + '1,a\n2,"b\n3,c"\n' * 30)
+    assert data.y.tolist() == ["a", "b 3,c"] * 30
