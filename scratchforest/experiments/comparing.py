@@ -5,6 +5,7 @@ import platform
 from collections import defaultdict
 from concurrent.futures import Executor
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,6 @@ from scratchforest.core.version import __version__
 from scratchforest.data import Dataset
 from scratchforest.experiments import problems
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import in_words
 from scratchforest.experiments.kept import code_digest
 from scratchforest.experiments.models import named_models
 from scratchforest.experiments.problems import Problem
@@ -23,6 +23,7 @@ from scratchforest.experiments.results import Result
 from scratchforest.experiments.running import run_trials
 from scratchforest.experiments.tables import protocol
 from scratchforest.experiments.trials import METRICS, Trial
+from scratchforest.experiments.wording import in_words, numbered
 
 MOST_WARNINGS = 5  # for one data set; each outcome keeps all of its own
 
@@ -70,26 +71,16 @@ def compare(
     sources = problems.named_sources(data)
     if len(sources) > 1 and (test is not None or groups is not None):
         raise InputError(f"A hold-out or groups belong to one data set, but there are {len(sources)}.")
-    posed = [
-        problems.cross_validated(one, folds, repeats, seed)
-        if test is None
-        else problems.held_out(one, test, repeats)
-        for one in as_datasets(sources, categorical_features, positive=positive, groups=groups)
-    ]
-    posed = [
-        replace(one, frame=problems.frame_of(source)) for one, (_, source) in zip(posed, sources, strict=True)
-    ]
-    on_train = flag("train_scores", train_scores)
-    trials = {
-        (problem, name): [
-            Trial(model, problem, split, seed + split.repeat, on_train) for split in problem.splits
-        ]
-        for problem in posed
-        for name, model in named.items()
-    }
-    outcomes = run_trials(
-        [one for some in trials.values() for one in some], n_jobs, executor, cache, progress
-    )
+    datasets = as_datasets(sources, categorical_features, positive=positive, groups=groups)
+    posed = []
+    for dataset, (_, source) in zip(datasets, sources, strict=True):
+        if test is None:
+            problem = problems.cross_validated(dataset, folds, repeats, seed)
+        else:
+            problem = problems.held_out(dataset, test, repeats)
+        posed.append(replace(problem, frame=problems.frame_of(source)))
+    trials = _trials(named, posed, seed, flag("train_scores", train_scores))
+    outcomes = run_trials(list(chain(*trials.values())), n_jobs, executor, cache, progress)
     grid = [
         [Result(name, problem, [outcomes[trial] for trial in trials[problem, name]]) for name in named]
         for problem in posed
@@ -97,6 +88,19 @@ def compare(
     comparison = Comparison(grid, judged, _settings(named, posed, seed))
     _report_trouble(comparison)
     return comparison
+
+
+def _trials(
+    models: dict[str, Any], posed: list[Problem], seed: int, on_train: bool
+) -> dict[tuple[Problem, str], list[Trial]]:
+    """A trial for each split, by problem and by the model's name."""
+    return {
+        (problem, name): [
+            Trial(model, problem, split, seed + split.repeat, on_train) for split in problem.splits
+        ]
+        for problem in posed
+        for name, model in models.items()
+    }
 
 
 def _judged(metrics: Any) -> tuple[str, ...]:
@@ -109,7 +113,7 @@ def as_datasets(
 ) -> list[Dataset]:
     """The data sets under names of their own, with whatever was `given` in place of what they say."""
     found = [problems.as_dataset(source, categorical_features) for _, source in sources]
-    names = problems.numbered(name or data.name for (name, _), data in zip(sources, found, strict=True))
+    names = numbered(name or data.name for (name, _), data in zip(sources, found, strict=True))
     changes = {field: value for field, value in given.items() if value is not None}
     return [replace(data, name=name, **changes) for name, data in zip(names, found, strict=True)]
 

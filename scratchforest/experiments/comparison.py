@@ -9,9 +9,9 @@ from scratchforest.core.errors import InputError
 from scratchforest.core.settings import choice
 from scratchforest.core.texttable import FORMATS
 from scratchforest.experiments import differences, tables
-from scratchforest.experiments.differences import in_words
 from scratchforest.experiments.document import Block, render_blocks
 from scratchforest.experiments.results import Result
+from scratchforest.experiments.wording import in_words
 
 NO_TEST = "A single hold-out cannot tell a real difference from noise. Cross-validate for that."
 HOW_TESTED = (
@@ -35,10 +35,12 @@ class Comparison:
 
     @property
     def datasets(self) -> list[str]:
+        """The names of the data sets, in order."""
         return [results[0].dataset for results in self.grid]
 
     @property
     def models(self) -> list[str]:
+        """The names of the models, in order."""
         return [result.model for result in self.grid[0]]
 
     @property
@@ -87,7 +89,7 @@ class Comparison:
         if dataset is None and len(self.grid) > 1:
             verdicts = [differences.verdict_over_sets(self.grid, metric) for metric in self.metrics]
         elif (results := self.on(dataset))[0].problem.held_out:
-            verdicts = [NO_TEST] * (len(results) > 1)
+            verdicts = [NO_TEST] if len(results) > 1 else []
         else:
             verdicts = [differences.verdict_on_one_set(results, metric) for metric in self.metrics]
         return list(filter(None, verdicts))

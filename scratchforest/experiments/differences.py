@@ -1,7 +1,7 @@
 """Test the differences between models, and say in words which are within noise."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ import numpy as np
 
 from scratchforest.experiments.problems import Problem
 from scratchforest.experiments.results import Result
+from scratchforest.experiments.wording import in_words, label, p_text
 from scratchforest.metrics import significance
 from scratchforest.metrics.significance import Ranking
 
 ALPHA = 0.05
 DECIMALS = 12  # scores that differ only by the rounding of a sum are tied
 
-LABELS = {"f1": "F1", "gmean": "G-mean", "mcc": "MCC", "auc": "AUC", "ap": "average precision"}
 
 Grid = Sequence[Sequence[Result]]  # by data set, then by model
 
@@ -32,12 +32,8 @@ class Difference(NamedTuple):
 
     @property
     def significant(self) -> bool:
+        """Whether the gain is beyond noise, after Holm's correction."""
         return self.p_holm < ALPHA
-
-
-def label(measure: str) -> str:
-    """A measure's name in a sentence."""
-    return LABELS.get(measure, measure.replace("_", " "))
 
 
 def fold_test(gains: np.ndarray, problem: Problem) -> significance.Significance:
@@ -131,25 +127,6 @@ def _pairs(grid: Grid, metric: str) -> str:
     if pairs := [f"{one.first} from {one.second}" for one in tests if one.significant]:
         return f"Wilcoxon's test with Holm's correction tells {in_words(pairs)}."
     return "By Wilcoxon's test with Holm's correction, each single pair is within noise."
-
-
-def p_text(p: float) -> str:
-    """A p-value for a sentence.
-
-    >>> p_text(0.0312), p_text(1e-9)
-    ('p = 0.031', 'p < 0.001')
-    """
-    return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
-
-
-def in_words(items: Iterable[str]) -> str:
-    """The different items, for a sentence.
-
-    >>> in_words(["a", "b", "a", "c"])
-    'a, b and c'
-    """
-    *first, last = dict.fromkeys(items)
-    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _adjusted(tests: list[tuple[str, str, float, float, float]]) -> list[Difference]:

@@ -31,7 +31,7 @@ def render_blocks(blocks: Iterable[Block], format: str) -> str:
 def _words(text: str, format: str) -> str:
     heading = isinstance(text, Heading)
     if format == "markdown":
-        return "## " * heading + escape_markdown(text)
+        return f"## {escape_markdown(text)}" if heading else escape_markdown(text)
     if format == "latex":
         return rf"\section*{{{escape_latex(text)}}}" if heading else rf"\noindent {escape_latex(text)}"
     if format == "html":

@@ -7,7 +7,8 @@ from scratchforest.core.errors import InputError
 from scratchforest.core.estimator import Estimator, clone, has_settings
 from scratchforest.core.settings import choice
 from scratchforest.ensemble.recipes import MODELS
-from scratchforest.experiments.problems import Problem, numbered
+from scratchforest.experiments.problems import Problem
+from scratchforest.experiments.wording import numbered
 
 LONGEST_NAME = 40
 

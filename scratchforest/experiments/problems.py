@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -104,22 +104,6 @@ def held_out(data: Dataset, source: Any, repeats: int) -> Problem:
     return Problem(
         replace(data, X=both, y=classes[labels], groups=None), classes, labels, positive, splits, True
     )
-
-
-def numbered(names: Iterable[str], form: str = "{} ({})") -> list[str]:
-    """The names, with a number after any that has come before.
-
-    >>> numbered(["rf", "c45", "rf"])
-    ['rf', 'c45', 'rf (2)']
-    """
-    given: dict[str, None] = {}
-    for name in names:
-        unique, count = name, 1
-        while unique in given:
-            count += 1
-            unique = form.format(name, count)
-        given[unique] = None
-    return list(given)
 
 
 def _is_bundled(source: Any) -> bool:

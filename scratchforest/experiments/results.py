@@ -25,6 +25,7 @@ class Result:
 
     @property
     def dataset(self) -> str:
+        """The data set's name."""
         return self.problem.data.name
 
     @property

@@ -60,7 +60,8 @@ def _finished(trials: list[Trial], n_workers: int, executor: Executor | None) ->
 
 
 def _through(executor: Executor, trials: list[Trial], at_once: int) -> Finished:
-    waiting, running = iter(trials), dict[Future[Outcome], Trial]()
+    waiting = iter(trials)
+    running: dict[Future[Outcome], Trial] = {}
     try:
         while True:
             for trial in islice(waiting, at_once - len(running)):

@@ -9,7 +9,7 @@ from scratchforest.core.estimator import clone
 from scratchforest.experiments.comparing import compare
 from scratchforest.experiments.comparison import Comparison
 from scratchforest.experiments.models import as_model
-from scratchforest.experiments.problems import numbered
+from scratchforest.experiments.wording import numbered
 
 
 @dataclass(frozen=True, eq=False, repr=False)

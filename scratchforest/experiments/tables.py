@@ -8,10 +8,11 @@ import numpy as np
 
 from scratchforest.core.texttable import Cell, TextTable
 from scratchforest.experiments import differences
-from scratchforest.experiments.differences import Difference, Grid, label
+from scratchforest.experiments.differences import Difference, Grid
 from scratchforest.experiments.problems import Problem
 from scratchforest.experiments.results import PER_CLASS, Result
 from scratchforest.experiments.trials import METRICS, TIMES
+from scratchforest.experiments.wording import label
 
 SHORT = {"accuracy": "acc", "specificity": "spec", "precision": "prec", "ap": "AP"}
 
@@ -36,10 +37,11 @@ def protocol(problem: Problem) -> str:
     """How a data set was split, and what the scores are of."""
     last = problem.splits[-1]
     if problem.held_out:
-        split = f"a hold-out of {len(last.test):,} rows" + f", {last.repeat + 1} seeds" * (last.repeat > 0)
+        split = f"a hold-out of {len(last.test):,} rows"
     else:
         split = f"{last.fold + 1} {'stratified' if problem.data.groups is None else 'grouped'} folds"
-        split += f", {last.repeat + 1} repeats" * (last.repeat > 0)
+    if last.repeat > 0:
+        split += f", {last.repeat + 1} {'seeds' if problem.held_out else 'repeats'}"
     if problem.positive is None:
         return f"{split}; macro averages over {len(problem.classes)} classes"
     return f'{split}; the positive class is "{problem.positive}"'

@@ -40,6 +40,7 @@ class Workers(ThreadPoolExecutor):
         self._ended = False
 
     def submit(self, job: Callable[[], Any], /) -> Future[Any]:  # type: ignore[override]
+        """Run `job()` in one of the worker processes."""
         return super().submit(self._send, job)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:

@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from scratchforest.experiments import Comparison, Reproduction, Sweep, differences, tables
 from scratchforest.experiments.comparison import HOW_TESTED
-from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block, Heading
-from scratchforest.experiments.problems import numbered
 from scratchforest.experiments.trials import METRICS
+from scratchforest.experiments.wording import label, numbered
 from scratchforest.report import curves, leak, scores, style
 
 if TYPE_CHECKING:

@@ -62,7 +62,8 @@ def plot_confusion(
     ax.imshow(shares, cmap="Blues", vmin=0, vmax=1, interpolation="none")
     if len(matrix) <= MOST_NUMBERED_CLASSES:
         for (true, predicted), count in np.ndenumerate(matrix):
-            ink, size = "white" if shares[true, predicted] > 0.55 else "black", 10 if len(matrix) < 5 else 7
+            ink = "white" if shares[true, predicted] > 0.55 else "black"
+            size = 10 if len(matrix) < 5 else 7
             ax.text(predicted, true, str(count), ha="center", va="center", color=ink, fontsize=size)
     ticks = np.arange(0, len(matrix), math.ceil(len(matrix) / 30))
     names = result.problem.classes[ticks].tolist()
@@ -109,4 +110,5 @@ def _mean_curve(result: Result, height: Callable[[np.ndarray, np.ndarray], np.nd
 
 
 def _title(kind: str, result: Result) -> str:
-    return f"{kind}: {result.dataset}" + ", macro average" * (result.problem.positive is None)
+    averaged = ", macro average" if result.problem.positive is None else ""
+    return f"{kind}: {result.dataset}{averaged}"

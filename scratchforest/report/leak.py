@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from scratchforest.core.errors import InputError
-from scratchforest.experiments.differences import label
 from scratchforest.experiments.papers.leak import LEAK
+from scratchforest.experiments.wording import label
 from scratchforest.report import style
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scratchforest.core.errors import InputError, listing
-from scratchforest.core.inputs import as_table, match_columns
+from scratchforest.core.inputs import as_table
 from scratchforest.core.labels import as_labels
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table, column_positions
@@ -62,9 +62,7 @@ def plot_decision_regions(
 def _rows_for(model: Any, X: Any) -> Table:
     if not hasattr(model, "predict"):
         raise InputError(f"Regions need a fitted classifier, but a {type(model).__name__} has no predict.")
-    if hasattr(model, "columns_"):
-        return match_columns(X, model.columns_, hasattr(model, "feature_names_in_"), type(model).__name__)
-    return as_table(X)
+    return model._match_columns(X) if hasattr(model, "columns_") else as_table(X)
 
 
 def _steps(table: Table, position: int, resolution: int) -> np.ndarray:

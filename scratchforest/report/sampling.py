@@ -53,19 +53,9 @@ def plot_synthetic(
     removed = np.setdiff1d(np.arange(len(table)), sampler.origin_.source[~sampler.origin_.synthetic])
     if removed.size:
         crossed = points[np.intersect1d(removed, np.concatenate(groups))]
-        legend.append(
-            (
-                ax.scatter(
-                    crossed[:, 0], crossed[:, 1], s=36, c="black", marker="x", linewidths=0.8, zorder=4
-                ),
-                "removed",
-            )
-        )
-    counts = [f"{len(added):,} added" + f" ({len(shown):,} shown)" * (len(shown) < len(added))] * bool(
-        added.size
-    )
-    counts += [f"{len(removed):,} removed"] * bool(removed.size)
-    return _finish(ax, f"{type(sampler).__name__}: {', '.join(counts) or 'no change'}", table, pair, legend)
+        legend.append((_draw_crosses(ax, crossed), "removed"))
+    title = f"{type(sampler).__name__}: {_changes(len(added), len(shown), len(removed))}"
+    return _finish(ax, title, table, pair, legend)
 
 
 def plot_kmeans(kmeans: KMeans, X: Any, ax: Axes | None = None, *, columns: Any = None) -> Axes:
@@ -88,7 +78,7 @@ def plot_kmeans(kmeans: KMeans, X: Any, ax: Axes | None = None, *, columns: Any 
         paths[0, :, 0], paths[0, :, 1], s=70, facecolors="white", edgecolors="black", zorder=5
     )
     marks = [(starts, "start"), (path, "after each pass"), (_draw_centres(ax, paths[-1]), "last centre")]
-    title = f"k-means: {kmeans.n_iter_} pass{'es' * (kmeans.n_iter_ > 1)}"
+    title = f"k-means: {kmeans.n_iter_} {'passes' if kmeans.n_iter_ > 1 else 'pass'}"
     return _finish(ax, title, table, pair, legend[:MOST_LISTED] + marks)
 
 
@@ -120,6 +110,16 @@ def _draw_new_rows(
     return legend
 
 
+def _changes(n_added: int, n_shown: int, n_removed: int) -> str:
+    """What a sampler did, for the title."""
+    parts = []
+    if n_added:
+        parts.append(f"{n_added:,} added" + (f" ({n_shown:,} shown)" if n_shown < n_added else ""))
+    if n_removed:
+        parts.append(f"{n_removed:,} removed")
+    return ", ".join(parts) or "no change"
+
+
 def _is_repeat(source: np.ndarray) -> np.ndarray:
     """(n_out,) False for the first output row that each source has, which is the kept one."""
     repeat = np.ones(len(source), dtype=bool)
@@ -148,6 +148,10 @@ def _scatter(ax: Axes, points: np.ndarray, position: int, hollow: bool = False) 
         "zorder": 2 if hollow else 3,
     }
     return ax.scatter(points[:, 0], points[:, 1], s=28, facecolors=face, edgecolors=edge, **look)
+
+
+def _draw_crosses(ax: Axes, points: np.ndarray) -> Any:
+    return ax.scatter(points[:, 0], points[:, 1], s=36, c="black", marker="x", linewidths=0.8, zorder=4)
 
 
 def _draw_centres(ax: Axes, centres: np.ndarray) -> Any:

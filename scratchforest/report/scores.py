@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scratchforest.core.errors import InputError
-from scratchforest.experiments.differences import label, p_text, ranking
+from scratchforest.experiments.differences import ranking
 from scratchforest.experiments.trials import METRICS
+from scratchforest.experiments.wording import label, p_text
 from scratchforest.report import style
 
 if TYPE_CHECKING:
@@ -42,7 +43,8 @@ def plot_sweep(sweep: Sweep, metric: str | Sequence[str] | None = None, ax: Axes
     """Metrics against the swept setting, with their spread over the folds. By default, the sweep's own."""
     if not hasattr(sweep, "parameter"):
         raise InputError("plot_sweep draws the result of sweep. For that of compare, use plot_metric.")
-    metrics = sweep.metrics if metric is None else [metric] if isinstance(metric, str) else metric
+    chosen = sweep.metrics if metric is None else metric
+    metrics = [chosen] if isinstance(chosen, str) else chosen
     values, ax = [sweep.values[name] for name in sweep.models], style.get_axes(ax)
     numeric = all(
         isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value) for value in values
@@ -53,7 +55,7 @@ def plot_sweep(sweep: Sweep, metric: str | Sequence[str] | None = None, ax: Axes
     for results in sweep.grid:
         for name in metrics:
             lines.append(_mean_line(ax, x[order], [results[i] for i in order], name, len(lines)))
-            labels.append(label(name) + f", {results[0].dataset}" * (len(sweep.grid) > 1))
+            labels.append(f"{label(name)}, {results[0].dataset}" if len(sweep.grid) > 1 else label(name))
     if numeric and 0 < 20 * x.min() <= x.max():
         ax.set_xscale("log")
         ax.minorticks_off()
@@ -131,4 +133,4 @@ def _unit(measure: str) -> int:
 
 
 def _axis_label(measure: str) -> str:
-    return label(measure) + " in %" * (_unit(measure) == 100)
+    return f"{label(measure)} in %" if _unit(measure) == 100 else label(measure)

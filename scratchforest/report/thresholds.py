@@ -71,23 +71,29 @@ def plot_calibration(
     positive, classes : as for the metrics. Many classes get a curve each, unless one is named positive.
     """
     curves, n_bins = {}, whole_number("n_bins", n_bins, 1, 1000)
-    for name, some in scores.items() if isinstance(scores, Mapping) else [(None, scores)]:
+    by_name = scores if isinstance(scores, Mapping) else {None: scores}
+    for name, some in by_name.items():
         scored = check_scores(*_with_scores(y_true, some), positive, classes)
         for label, is_positive, p in zip(*scored[:3], strict=True):
-            curves[f"class {label}" if name is None else f"{name}, class {label}"] = _binned(
-                is_positive, p, n_bins
-            )
+            title = f"class {label}" if name is None else f"{name}, class {label}"
+            curves[title] = _binned(is_positive, p, n_bins)
     ax = get_axes(ax, (5.6, 4.0))
     lines = ax.plot([0, 1], [0, 1], color=GREY, linewidth=0.8)
     for position, (said, seen, n_rows) in enumerate(curves.values()):
         lines += ax.plot(said, seen, clip_on=False, **line_style(position))
-        for x, height, count in zip(said, seen, n_rows, strict=True) if len(curves) == 1 else ():
-            place: dict[str, Any] = {"xytext": (5, -10), "textcoords": "offset points"}
-            ax.annotate(f"{count:,}", (x, height), fontsize="x-small", color=GREY, **place)
+        if len(curves) == 1:
+            _write_counts(ax, said, seen, n_rows)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.06, 1.02))
     label_axes(ax, "Calibration", "probability given", "share of rows that are of the class")
     add_legend(ax, lines, ["ideal", *curves], outside=True)
     return ax
+
+
+def _write_counts(ax: Axes, said: np.ndarray, seen: np.ndarray, n_rows: np.ndarray) -> None:
+    for x, y, count in zip(said, seen, n_rows, strict=True):
+        ax.annotate(
+            f"{count:,}", (x, y), (5, -10), textcoords="offset points", fontsize="x-small", color=GREY
+        )
 
 
 def _with_scores(y_true: Any, scores: Any) -> tuple[Any, Any]:

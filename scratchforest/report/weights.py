@@ -41,7 +41,7 @@ def plot_tiers(fitted: object, ax: Axes | None = None, most_names: int = 40) -> 
     ax.set_ylim(len(order) + 0.6, 0.4)
     ax.axvline(0, color=GREY, linewidth=0.8)
     ranker = type(getattr(part, "ranker_", part)).__name__
-    title = f"{ranker} weights" + " by tier" * isinstance(part, TieredFeatures)
+    title = f"{ranker} weights by tier" if isinstance(part, TieredFeatures) else f"{ranker} weights"
     label_axes(ax, title, "weight", "" if named else "rank of the column")
     ax.grid(False, axis="y")
     add_legend(ax, bars, labels).set_loc("lower right")

@@ -4,7 +4,7 @@
 
 The engine knows no algorithm. `sheet.py` collects the blocks of `blocks.py`. For each step, `working.py` has
 `formula.py` read the formula and `substitute.py` put the numbers in; `typeset.py` and `notation.py` write it,
-and `documents.py` and `page.py` lay it out.
+`printing.py` keeps or hides the answers, and `documents.py` and `page.py` lay it out.
 
 Every other module writes the worksheet of one algorithm, or one stage of it: `dispatch.WRITERS` says where
 each begins.

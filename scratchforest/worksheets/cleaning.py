@@ -30,11 +30,13 @@ def write_cleaning(sheet: Worksheet, cleaner: Cleaner, X: Table, y: np.ndarray, 
         suspect = _write_vote(sheet, cleaner, around, row)
     else:
         suspect = _write_link(sheet, around, row)
-    spared = "Removal would empty its class" if may_go[row] else "Its class is not cleaned"
-    verdict = (
-        "It is removed." if row in cleaner.removed_ else f"{spared}, so it stays." if suspect else "It stays."
-    )
-    sheet.finding(verdict)
+    if row in cleaner.removed_:
+        sheet.finding("It is removed.")
+    elif suspect:
+        spared = "Removal would empty its class" if may_go[row] else "Its class is not cleaned"
+        sheet.finding(f"{spared}, so it stays.")
+    else:
+        sheet.finding("It stays.")
     with sheet.headline():
         which = f": {some(cleaner.removed_)}" if cleaner.removed_.size else ""
         sheet.finding(f"Cleaning removes {counted(len(cleaner.removed_), 'row')}{which}.")

@@ -18,7 +18,8 @@ def write_class_clusters(sheet: Worksheet, sampler: ClusterSMOTE, X: Table, y: n
     """The k-means of the class of `row`, and the centre of its cluster."""
     first_centre, new = len(X), sampler.origin_.take(sampler.origin_.synthetic)
     for name, kmeans in sampler.kmeans_.items():
-        members, page = np.flatnonzero(y == name), _page(sheet, shown=name == y[row])
+        members = np.flatnonzero(y == name)
+        page = sheet if name == y[row] else sheet.aside()
         page.stage(f"The clusters of class {label(name)}")
         page.note("For the passes in full, audit the class's rows with its model in kmeans_.")
         write_passes(page, kmeans, X[members], most=4)
@@ -40,7 +41,8 @@ def write_cluster_weights(sheet: Worksheet, sampler: KMeansSMOTE, around: Neighb
     clusters = np.array(sorted(np.unique(cluster_of), key=lambda cluster: cluster != cluster_of[row]))
     sizes = np.bincount(cluster_of)[clusters]
     for position in mixed_classes(sampler):
-        page, name = _page(sheet, shown=position == around.labels[row]), label(sampler.classes_[position])
+        page = sheet if position == around.labels[row] else sheet.aside()
+        name = label(sampler.classes_[position])
         page.note(f"Class {name} holds n of a cluster's N rows, a mean distance D apart.")
         held = np.bincount(cluster_of[around.members(position)], minlength=clusters.max() + 1)[clusters]
         t, k = sampler.thresholds_[position], sampler.k_
@@ -72,15 +74,6 @@ def _write_shares(
     )
     quotas = np.array([children[rows].sum() for rows in groups])
     sheet.verify("quotas of the clusters", np.clip(quotas, np.floor(shares), np.ceil(shares)), quotas)
-
-
-def _page(sheet: Worksheet, shown: bool) -> Worksheet:
-    """`sheet` itself, or else a page that nobody sees but that its `check` covers."""
-    if shown:
-        return sheet
-    hidden = Worksheet("")
-    sheet.verify_later(hidden.comparisons)
-    return hidden
 
 
 def _names(clusters: np.ndarray) -> list[str]:

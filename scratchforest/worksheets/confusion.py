@@ -44,18 +44,13 @@ def write_measure(
     sheet.verify("confusion matrix", matrix, confusion.matrix)
     confusion = confusion._replace(matrix=matrix)
     sheet.stage("Confusion matrix")
-    if asked_for := metric.__name__ == "confusion_matrix":
+    asked_for = metric.__name__ == "confusion_matrix"  # the matrix is then the answer
+    if asked_for:
         _write_rows(sheet, labels)
     _write_matrix(sheet, confusion, is_answer=asked_for)
     if metric.__name__ == "accuracy":
-        sheet.step(
-            "accuracy",
-            counts.share_right,
-            right=np.diag(matrix),
-            N=matrix.sum(),
-            terms=known,
-            stored=reported,
-        )
+        right, N = np.diag(matrix), matrix.sum()
+        sheet.step("accuracy", counts.share_right, right=right, N=N, terms=known, stored=reported)
         return
     outcomes = _write_outcomes(sheet, confusion)
     if asked_for:
@@ -73,14 +68,19 @@ def _write_rows(sheet: Worksheet, labels: list[tuple[Any, Any]]) -> None:
     sheet.table(["row", "true", "predicted"], rows, title, given=3, most=MOST_ROWS)
 
 
-def _write_matrix(sheet: Worksheet, confusion: Confusion, is_answer: bool) -> None:
-    names = [label(one) for one in confusion.classes]
+def by_true_and_called(classes: np.ndarray, matrix: np.ndarray) -> tuple[list[str], list[list[Any]]]:
+    """The header and the rows of a table that shows a [true, predicted] matrix."""
+    names = [label(one) for one in classes]
     header = ["true class", *(f"called {name}" for name in names[:MOST_CLASSES])]
-    rows = [[name, *row[:MOST_CLASSES]] for name, row in zip(names, confusion.matrix, strict=True)]
-    cut = f" The first {MOST_CLASSES} of {len(names)} classes are shown." * (len(names) > MOST_CLASSES)
-    sheet.note(
-        f"Each of the {confusion.matrix.sum():,} rows is counted by its true and its predicted class.{cut}"
-    )
+    return header, [[name, *row[:MOST_CLASSES]] for name, row in zip(names, matrix, strict=True)]
+
+
+def _write_matrix(sheet: Worksheet, confusion: Confusion, is_answer: bool) -> None:
+    header, rows = by_true_and_called(confusion.classes, confusion.matrix)
+    text = f"Each of the {confusion.matrix.sum():,} rows is counted by its true and its predicted class."
+    if len(rows) > MOST_CLASSES:
+        text += f" The first {MOST_CLASSES} of {len(rows)} classes are shown."
+    sheet.note(text)
     sheet.table(header, rows, given=1 if is_answer else len(header), most=MOST_CLASSES)
 
 

@@ -13,9 +13,11 @@ from scratchforest.core.table import Table
 from scratchforest.cost import FixedCost, WeightedDistanceCost, as_cost_matrix, centres, factors
 from scratchforest.cost.gain import per_class_gain
 from scratchforest.cost.learned import NO_DISTANCE, CentreCost
+from scratchforest.worksheets.confusion import by_true_and_called
 from scratchforest.worksheets.digits import label, number
 from scratchforest.worksheets.gains import MOST_CLASSES, Bins, chosen_column, plain_bins, write_bins
 from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.wording import class_names
 
 
 def write_fixed(sheet: Worksheet, cost: FixedCost, X: Table, y: np.ndarray) -> None:
@@ -29,13 +31,11 @@ def write_fixed(sheet: Worksheet, cost: FixedCost, X: Table, y: np.ndarray) -> N
 def write_learned(sheet: Worksheet, cost: CentreCost, X: Table, y: np.ndarray, *, column: Any = None) -> None:
     """One column in full, a table of all of them, then the distances, the costs and the guards."""
     labels, shown = np.searchsorted(cost.classes_, y), chosen_column(X, column)
-    names, sizes = [f"class {label(one)}" for one in cost.classes_], np.bincount(labels)
+    names, sizes = class_names(cost.classes_), np.bincount(labels)
     # The other columns go the same way, on sheets that are not shown.
-    sheets = [sheet if j == shown else Worksheet("") for j in range(X.shape[1])]
+    sheets = [sheet if j == shown else sheet.aside() for j in range(X.shape[1])]
     sheet.stage(f"One column: {label(X.names[shown])} (pass column= for another)")
     offsets = np.array([_write_offsets(one, cost, X, j, labels, names) for j, one in enumerate(sheets)])
-    for hidden in sheets[:shown] + sheets[shown + 1 :]:
-        sheet.verify_later(hidden.comparisons)
     sheet.verify("squared offsets", offsets, cost.squared_offsets_, scale=1e-6)
     sheet.verify("class counts", sizes, cost.class_counts_)
     gains = None
@@ -109,7 +109,7 @@ def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int)
         known=n_known / n_rows,
         given=("known",),
         terms=bins.names,
-        each=[f"class {label(one)}" for one in classes],
+        each=class_names(classes),
     )
     return np.where(gains > NO_GAIN, gains, 0.0)
 
@@ -190,9 +190,7 @@ def _write_guarded(
 
 
 def _write_matrix(sheet: Worksheet, matrix: np.ndarray, classes: np.ndarray, sizes: np.ndarray) -> None:
-    names = [label(one) for one in classes]
-    header = ["true class", *(f"called {name}" for name in names[:MOST_CLASSES])]
-    rows = [[name, *row[:MOST_CLASSES]] for name, row in zip(names, matrix, strict=True)]
+    header, rows = by_true_and_called(classes, matrix)
     if len(classes) > 2:
         with sheet.headline():
             sheet.table(header, rows, most=MOST_CLASSES)
@@ -203,4 +201,5 @@ def _write_matrix(sheet: Worksheet, matrix: np.ndarray, classes: np.ndarray, siz
         rho = sheet.step(
             "cost ratio", factors.cost_ratio, F_miss=matrix[rare, 1 - rare], F_alarm=matrix[1 - rare, rare]
         )
-    sheet.finding(f"A leaf is called {names[rare]} from a share of 1 / (1 + rho) = {number(1 / (1 + rho))}.")
+    share = number(1 / (1 + rho))
+    sheet.finding(f"A leaf is called {label(classes[rare])} from a share of 1 / (1 + rho) = {share}.")

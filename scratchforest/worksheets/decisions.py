@@ -97,7 +97,7 @@ def _write_threshold(
     """The expected counts at the stored threshold, beside those at a few others."""
     threshold, name = float(decision.threshold_ or 0), objective.name
     cuts = sorted({threshold, 0.1, 0.25, 0.5, 0.75})
-    sums = [[np.sum(weights * q * side) for side in (p >= cut, p < cut) for q in (p, 1 - p)] for cut in cuts]
+    sums = [_expected_at(cut, p, weights) for cut in cuts]
     values = [_write_measure(Worksheet(""), name, *one) for one in sums]
     goal = (
         f"the highest that reaches a recall of {objective.level:g}"
@@ -120,6 +120,11 @@ def _write_threshold(
     everywhere = expected_counts(p, weights).measures()[name]
     best = everywhere[np.argmax(everywhere >= objective.level)] if name == "recall" else everywhere.max()
     sheet.verify(f"expected {name} at the threshold", best, value, tolerance=1e-6)
+
+
+def _expected_at(cut: float, p: np.ndarray, weights: np.ndarray) -> list[float]:
+    """The expected TP, FP, FN and TN, if rows are called positive from the probability `cut`."""
+    return [np.sum(weights * share * called) for called in (p >= cut, p < cut) for share in (p, 1 - p)]
 
 
 def _write_measure(sheet: Worksheet, name: str, TP: float, FP: float, FN: float, TN: float) -> Any:

@@ -38,11 +38,9 @@ def exact(value: float) -> str:
 
 def last_digit(value: float) -> float:
     """One unit of the last digit of `number(value)`, had it been rounded."""
-    return (
-        10.0 ** (math.floor(math.log10(abs(value))) - 2)
-        if 0 < abs(value) < 0.1 or abs(value) >= 1e15
-        else 1e-3
-    )
+    if 0 < abs(value) < 0.1 or abs(value) >= 1e15:  # three significant digits
+        return 10.0 ** (math.floor(math.log10(abs(value))) - 2)
+    return 1e-3
 
 
 def column(cells: Sequence[Any], significant: int | None = None) -> list[str]:
@@ -62,11 +60,9 @@ def column(cells: Sequence[Any], significant: int | None = None) -> list[str]:
         value = 0.0 if abs(cell) <= noise else float(cell)
         if significant and not _is_short(value):
             return exact(float(f"{value:.{significant}g}"))
-        return (
-            f"{value:.3f}"
-            if aligned and not significant and value and math.isfinite(value)
-            else number(value)
-        )
+        if aligned and not significant and value and math.isfinite(value):
+            return f"{value:.3f}"
+        return number(value)
 
     return [text(cell) for cell in cells]
 
@@ -86,7 +82,7 @@ def is_number(cell: Any) -> bool:
 
 
 def _is_short(value: float) -> bool:
-    whole = abs(value) < 1e15 and value == round(value)
-    return whole or (
-        abs(value) < 1e15 and float(f"{value:.15g}") == round(value, 4 if abs(value) < 0.1 else 3)
-    )
+    """Whether a number can be printed in full: it is whole, or ends within three or four decimals."""
+    if not abs(value) < 1e15:
+        return False
+    return value == round(value) or float(f"{value:.15g}") == round(value, 4 if abs(value) < 0.1 else 3)

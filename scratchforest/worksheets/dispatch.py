@@ -57,7 +57,7 @@ def audit(thing: Any, X: Any = None, y: Any = None, /, **options: Any) -> Worksh
     """
     if inspect.isfunction(thing):
         return _audit_function(thing, [one for one in (X, y) if one is not None], options)
-    if isinstance(thing, type) or not (find_writer(thing) or callable(getattr(thing, "steps", None))):
+    if isinstance(thing, type) or not (find_writer(thing) or _lists_steps(thing)):
         found = f"the class {thing.__name__}" if isinstance(thing, type) else f"a {type(thing).__name__}"
         raise InputError(
             f"There is no worksheet for {found}. Pass a fitted scratchforest estimator, a metric, "
@@ -74,13 +74,18 @@ def worksheet_of(fitted: Any, X: Table, y: np.ndarray | None, /, **options: Any)
     _check_options(writer, sheet.title, options)
     if writer:
         writer(sheet, fitted, X, y, **options)
-    if callable(getattr(fitted, "steps", None)):
-        with sheet.headline():
-            for step in fitted.steps(X, y):
-                sheet.add(step)
-    elif not writer:
+    elif not _lists_steps(fitted):
         sheet.note("This part lists no steps. Give it a method steps(X, y) to see them here.")
+    write_own_steps(sheet, fitted, X, y)
     return sheet
+
+
+def write_own_steps(sheet: Worksheet, part: Any, X: Table, y: np.ndarray | None) -> None:
+    """Add the steps that a user's own part lists, if it lists any."""
+    if _lists_steps(part):
+        with sheet.headline():
+            for step in part.steps(X, y):
+                sheet.add(step)
 
 
 def find_writer(thing: Any) -> Writer | None:
@@ -112,6 +117,10 @@ def name_of(fitted: Any) -> str:
     return text.removesuffix("()") if 0 < len(text) <= 90 and "\n" not in text else type(fitted).__name__
 
 
+def _lists_steps(part: Any) -> bool:
+    return callable(getattr(part, "steps", None))
+
+
 def _audit_function(function: Callable[..., Any], data: list[Any], options: dict[str, Any]) -> Worksheet:
     sheet = Worksheet(function.__name__)
     if writer := find_writer(function):
@@ -130,8 +139,8 @@ def _audit_function(function: Callable[..., Any], data: list[Any], options: dict
 def _check_options(writer: Writer | None, owner: str, options: dict[str, Any]) -> None:
     if writer and inspect.getfullargspec(writer).varkw:
         return  # it hands the others on to a part
-    for name in options.keys() - set(options_of(writer)):
-        raise unknown_name(f"option, for an audit of {owner}, named", name, options_of(writer))
+    if strange := options.keys() - set(options_of(writer)):
+        raise unknown_name(f"option, for an audit of {owner}, named", min(strange), options_of(writer))
 
 
 def training_data(fitted: Any, X: Any, y: Any) -> tuple[Table, np.ndarray | None]:

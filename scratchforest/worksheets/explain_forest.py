@@ -142,9 +142,9 @@ def _write_choice(sheet: Worksheet, forest: Forest, scores: np.ndarray, position
     elif type(decision) is HighestScore:
         sheet.note("The highest score wins; of equals, the first class.")
     elif decision.threshold_ is not None:
-        name, otherwise = label(classes[decision.positive_]), " Otherwise the likeliest other class wins."
-        rule = f"Class {name} wins from a probability of {exact(decision.threshold_)}."
-        sheet.note(rule + otherwise * (len(classes) > 2))
+        name = label(classes[decision.positive_])
+        otherwise = " Otherwise the likeliest other class wins." if len(classes) > 2 else ""
+        sheet.note(f"Class {name} wins from a probability of {exact(decision.threshold_)}.{otherwise}")
     else:
         order = leading(tilted_score(p, decision.prior_, decision.tilt_), MOST_CLASSES)
         sheet.note("The highest tilted score wins.")

@@ -1,5 +1,6 @@
 """One row's way through one tree, and the probabilities that it finds at the end."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -45,7 +46,7 @@ def follow(nodes: Nodes, root: int, values: np.ndarray) -> Iterator[Visit]:
         node, parent, share = waiting.pop()
         first, value = int(nodes.first_child[node]), values[nodes.feature[node]]
         children = range(first, first + nodes.n_children[node])
-        lacks = bool(children) and value != value
+        lacks = bool(children) and math.isnan(value)
         if lacks:
             weights = nodes.counts[:, children].sum(axis=0)
             fractions = branch_fraction(weights, weights.sum()).tolist()
@@ -78,11 +79,12 @@ def write_path(sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray) 
         if parent >= 0:
             value = value_text(row.columns[feature], row.values[0, feature])
             way = [condition(nodes, row.columns, parent, node), value]
-        rows.append([node, *way, *[number(share)] * divided, tally(classes, nodes.counts[:, node], most=3)])
+        way += [number(share)] if divided else []
+        rows.append([node, *way, tally(classes, nodes.counts[:, node], most=3)])
     if len(rows) > MOST_VISITS:
         gap = ["...", f"{counted(len(rows) - MOST_VISITS + 1, 'node')} more", *[""] * (len(rows[0]) - 2)]
         rows[MOST_VISITS - 5 : -4] = [gap]
-    header = ["node", "branch taken", "its value", *["its share"] * divided, "training rows there"]
+    header = ["node", "branch taken", "its value", *(["its share"] if divided else []), "training rows there"]
     sheet.table(header, rows, given=len(header), most=MOST_VISITS)
     if stuck := [visit.node for visit in visits if visit.stops and nodes.feature[visit.node] >= 0]:
         sheet.note(

@@ -57,4 +57,6 @@ def _as_rows(model: Any, row: Any) -> Any:
     n_axes = np.ndim(np.array(row, dtype=object) if isinstance(row, list | tuple) else row)
     if n_axes == 0:
         raise InputError(f"explain needs the row's values, not {row!r}. Pass the row itself, such as X[7].")
-    return row if n_axes > 1 else row[None] if isinstance(row, np.ndarray) else [row]
+    if n_axes > 1:
+        return row
+    return row[None] if isinstance(row, np.ndarray) else [row]

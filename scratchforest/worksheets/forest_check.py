@@ -30,7 +30,8 @@ def forest_comparisons(again: Regrowth, shown: int, thorough: bool) -> Iterator[
     """
     forest, scores = again.forest, []
     work = int(np.sum(forest.nodes_.feature >= 0)) * again.planting.n_tried
-    stride, decrease = 1 if thorough else 1 + work // SEARCHES, np.zeros(again.X.shape[1])
+    stride = 1 if thorough else 1 + work // SEARCHES
+    decrease = np.zeros(again.X.shape[1])
     yield from _same_fit("", again.twin, forest, ["prior_", "smoothing_"])
     for slot in ("sampler_", "features_", "cost_"):
         yield from _same_fit(f"{slot}.", getattr(again.twin, slot), getattr(forest, slot))

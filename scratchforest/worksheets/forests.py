@@ -1,5 +1,6 @@
 """The worksheet of a `Forest`: its parts in the order in which they were fitted, and one tree."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -12,8 +13,9 @@ from scratchforest.core.table import Table
 from scratchforest.ensemble import Forest, HighestScore
 from scratchforest.ensemble.assembly import square_root_rule
 from scratchforest.selection import RandomFeatures
+from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.decisions import write_decision
-from scratchforest.worksheets.dispatch import find_writer, name_of, options_of, worksheet_of
+from scratchforest.worksheets.dispatch import find_writer, name_of, options_of, worksheet_of, write_own_steps
 from scratchforest.worksheets.explain_forest import write_forest_decision
 from scratchforest.worksheets.forest_check import forest_comparisons
 from scratchforest.worksheets.regrowth import Regrown, Regrowth, write_legend
@@ -57,7 +59,7 @@ def write_forest(
             whole = name == part or (name == "split" and has_room)
             sheet.nest(stages.title(name), stages.write(name), whole)
         else:
-            sheet.verify_later(partial(lambda name: stages.write(name).comparisons(), name))
+            sheet.verify_later(partial(stages.comparisons, name))
     if is_overview:
         sheet.note(f"To go deeper, choose a tree, a node, a row, or a part: {some(stages.parts)}.")
     if not shown:
@@ -77,15 +79,18 @@ class Stages:
 
     @property
     def names(self) -> list[str]:
+        """Every stage that this forest has, in order."""
         present = [slot for slot in FITTED_ALONE if getattr(self.again.forest, f"{slot}_") is not None]
         return [*present, *ONE_TREE, "decision"]
 
     @property
     def parts(self) -> list[str]:
+        """The stages that `part=` can name."""
         return [name for name in self.names if name != "split"]
 
     @cached_property
     def tree(self) -> Regrown:
+        """The tree that is shown, grown again."""
         return self.again.tree(self.number)
 
     def to_show(self, one_tree: bool) -> list[str]:
@@ -96,8 +101,8 @@ class Stages:
             if self.options and self.part not in FITTED_ALONE:
                 raise InputError(f'The part "{self.part}" takes a tree, but no {some(self.options)}.')
             return [self.part]
-        for name in self.options.keys() - {"row", "column"}:
-            raise unknown_name("option named", name, [*options_of(write_forest), "row", "column"])
+        if strange := self.options.keys() - {"row", "column"}:
+            raise unknown_name("option named", min(strange), [*options_of(write_forest), "row", "column"])
         if self.options.get("row") is not None:
             return []
         if one_tree or self.options.get("column") is not None:
@@ -107,6 +112,7 @@ class Stages:
         return [name for name in self.names if not (name == "features" and all_alike)]
 
     def title(self, name: str) -> str:
+        """A stage's heading."""
         if name == "split":
             return f"Tree {self.number}, node {self.node}"
         subject = {"bagging": f"bag of tree {self.number}", "voting": f"vote of tree {self.number}"}
@@ -114,6 +120,7 @@ class Stages:
         return f"The {subject.get(name, name)}: {name_of(part)}"
 
     def write(self, name: str) -> Worksheet:
+        """One stage, as a worksheet of its own."""
         again, sheet = self.again, Worksheet("")
         fitted, used = getattr(again.forest, f"{name}_", None), again.weights > 0
         X, y = again.training.X, again.forest.classes_[again.training.labels]
@@ -126,12 +133,16 @@ class Stages:
             self._write_node(sheet)
         elif name == "decision":
             write_decision(sheet, again)
+        elif name == "bagging":
+            write_bag(sheet, again, self.tree)
         else:
-            (write_bag if name == "bagging" else write_weight)(sheet, again, self.tree)
-        with sheet.headline():
-            for step in fitted.steps(X, y) if fitted and hasattr(fitted, "steps") else []:
-                sheet.add(step)
+            write_weight(sheet, again, self.tree)
+        write_own_steps(sheet, fitted, X, y)
         return sheet
+
+    def comparisons(self, name: str) -> Iterator[Comparison]:
+        """All that a stage checks, for one that is not shown."""
+        return self.write(name).comparisons()
 
     def _write_node(self, sheet: Worksheet) -> None:
         replay, forest = self.tree.replay, self.again.forest

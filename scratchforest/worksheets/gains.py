@@ -12,6 +12,7 @@ from scratchforest.core.table import Table, column_positions
 from scratchforest.selection.information_gain import InformationGain, gain_over_all_rows
 from scratchforest.worksheets.digits import exact, label
 from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.wording import class_names
 
 MOST_CLASSES = 6  # columns of a printed table of counts
 
@@ -44,7 +45,7 @@ def plain_bins(X: Table, position: int, labels: np.ndarray, n_bins: int) -> Bins
 
 def write_bins(sheet: Worksheet, bins: Bins, classes: np.ndarray) -> None:
     """The rows of each class in each bin."""
-    header = ["bin", *(f"class {label(one)}" for one in classes[:MOST_CLASSES]), "all"]
+    header = ["bin", *class_names(classes[:MOST_CLASSES]), "all"]
     rows = [[name, *row[:MOST_CLASSES], row.sum()] for name, row in zip(bins.names, bins.counts, strict=True)]
     sheet.table(header, rows, given=len(header), most=10)
 
@@ -67,12 +68,9 @@ def write_information_gain(
     sheet.note(f"A numeric column is cut into at most {selector.n_bins} bins of equal frequency.")
     # The other columns go the same way, on sheets that are not shown.
     sheets = [sheet if j == shown else Worksheet("") for j in range(X.shape[1])]
-    weights = np.array(
-        [
-            _write_gain(one, plain_bins(X, j, labels, selector.n_bins), selector.classes_, len(X))
-            for j, one in enumerate(sheets)
-        ]
-    )
+    weights = np.zeros(X.shape[1])
+    for j, page in enumerate(sheets):
+        weights[j] = _write_gain(page, plain_bins(X, j, labels, selector.n_bins), selector.classes_, len(X))
     sheet.verify("weights", weights, selector.feature_importances_)
     sheet.stage("All columns")
     # From the stored weights, verified above: rounding may order two equal gains either way.

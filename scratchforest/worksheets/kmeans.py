@@ -76,28 +76,28 @@ def write_centres(
         cells = [value_text(one, x) if one.categories else x for one, x in zip(columns, centre, strict=False)]
         size = [] if sizes is None else [sizes[i] if i < len(sizes) else 0]
         lines.append([f"centre {i}", *size, *cells])
-    header = ["centre", *["rows"] * (sizes is not None), *X.names[:MOST_COLUMNS]]
-    more = f" (the first {MOST_COLUMNS} of {counted(X.shape[1], 'column')})" * (X.shape[1] > MOST_COLUMNS)
-    sheet.table(header, lines, title + more, given=len(header) if sizes is None else 1)
+    header = ["centre", *([] if sizes is None else ["rows"]), *X.names[:MOST_COLUMNS]]
+    if X.shape[1] > MOST_COLUMNS:
+        title += f" (the first {MOST_COLUMNS} of {counted(X.shape[1], 'column')})"
+    sheet.table(header, lines, title, given=len(header) if sizes is None else 1)
 
 
 def write_centre(sheet: Worksheet, members: Table, with_mode: bool = True) -> None:
     """How the centre of these rows is found in one numeric column, and in one nominal column."""
     workable = np.fmax.reduce(np.abs(members.values)) < 1e300  # not all gaps, nor too large to add up
+    worked = np.flatnonzero(workable & ~members.nominal)[:1].tolist()
+    if with_mode:
+        worked += np.flatnonzero(workable & members.nominal)[:1].tolist()
     with sheet.spoiler():
-        for j in [
-            *np.flatnonzero(workable & ~members.nominal)[:1],
-            *np.flatnonzero(workable & members.nominal)[: int(with_mode)],
-        ]:
+        for j in worked:
             cells, (name, categories) = members.values[:, j], members.columns[j]
             known, title = cells[~np.isnan(cells)], f"{label(name)} of the centre"
             if categories:
                 sheet.finding(f"The categories of {label(name)} count from 0: {some(categories)}.")
                 sheet.step(title, cluster_mode, n_v=np.bincount(known.astype(int), minlength=len(categories)))
             else:
-                sheet.step(
-                    title, cluster_mean, S=Total(known) if len(known) <= 12 else known.sum(), n=len(known)
-                )
+                S = Total(known) if len(known) <= 12 else known.sum()
+                sheet.step(title, cluster_mean, S=S, n=len(known))
 
 
 def plain_distances(space: Table, centres: np.ndarray) -> np.ndarray:
@@ -121,7 +121,7 @@ def plain_centre(members: Table, before: np.ndarray) -> np.ndarray:
 
 def _write_starts(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table) -> None:
     way = kmeans.init if isinstance(kmeans.init, str) else ""
-    gaps = " A gap in one takes its column's mean or mode." * bool(np.isnan(X.values).any())
+    gaps = " A gap in one takes its column's mean or mode." if np.isnan(X.values).any() else ""
     sheet.note(STARTS.get(way, "The starts were given.") + gaps)
     write_centres(sheet, X, kmeans.starts_, "The first centres")
     if way == "k-means++" and len(kmeans.starts_) > 1:

@@ -11,7 +11,10 @@ GREEK = """alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi p
 
 
 class Notation:
-    """Plain text, which is also Python: a printed line can be pasted into a prompt."""
+    """Plain text, which is also Python: a printed line can be pasted into a prompt.
+
+    Each method writes one piece of a formula from parts that are written already. Subclasses respell them.
+    """
 
     stacks = False  # whether there are fraction bars, roots and raised exponents
 
@@ -19,21 +22,25 @@ class Notation:
         return self.digits(repr(float(value)).removesuffix(".0"))
 
     def digits(self, text: str) -> str:
+        """A number that is rounded already."""
         return text
 
     def text(self, text: str) -> str:
+        """Words, such as a user's name for a class."""
         return text
 
     def symbol(self, name: str) -> str:
         return name
 
     def sign(self, sign: str) -> str:
+        """An operator between two sides."""
         return f" {sign} "
 
     def minus(self, text: str) -> str:
         return f"-{text}"
 
     def word(self, word: str) -> str:
+        """ "if" or "else"."""
         return f"{BREAK} {word} "
 
     def comma(self) -> str:
@@ -43,6 +50,7 @@ class Notation:
         return f"({text})"
 
     def indicator(self, comparison: str) -> str:
+        """A comparison that counts as 1 or 0."""
         return f"({comparison})"
 
     def power(self, base: str, exponent: str) -> str:
@@ -52,9 +60,11 @@ class Notation:
         return f"{name}({text})"
 
     def captioned(self, term: str, caption: str) -> str:
+        """A term of a sum, with its name where there is room for it."""
         return term
 
     def fraction(self, top: str, bottom: str) -> str:
+        """Only for a notation that `stacks`, as is `sigma`."""
         raise NotImplementedError
 
     def sigma(self) -> str:
@@ -136,9 +146,8 @@ class MathML(Notation):
         digits, _, exponent = text.partition("e")
         if not exponent:
             return f"<mn>{digits}</mn>"
-        return f"<mn>{digits}</mn><mo>×</mo><msup><mn>10</mn><mn>{int(exponent)}</mn></msup>".replace(
-            "-", "−"
-        )
+        power = str(int(exponent)).replace("-", "−")
+        return f"<mn>{digits}</mn><mo>×</mo><msup><mn>10</mn><mn>{power}</mn></msup>"
 
     def symbol(self, name: str) -> str:
         head, *indices = (f"<mi>{html.escape(_letter(part))}</mi>" for part in name.split("_") if part)

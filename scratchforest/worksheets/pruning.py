@@ -16,7 +16,7 @@ from scratchforest.worksheets.wording import some, weight_text
 DEEPEST = 100  # the textbook prunes by recursion, which would not get through a much deeper tree
 
 
-def write_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sample: Sample) -> None:
+def write_pruning_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sample: Sample) -> None:
     """Judge an inner node of `tree`, whose children have been pruned already."""
     counts, confidence = sample.counts(len(tree.classes)), float(model.confidence)
     sheet.note(
@@ -37,8 +37,8 @@ def write_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sa
     ]
     title = f"The smaller tree wins, unless its estimate is worse by more than {PRUNING_SLACK}"
     sheet.table(["choice", "W/E of each leaf", "U of each leaf", "estimate"], rows, title, given=2)
-    as_leaf, as_tree, as_branch, *_ = [*(each.sum() for each in estimates), np.inf]
-    becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch)
+    as_leaf, as_tree, *as_branch = (each.sum() for each in estimates)
+    becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch[0] if as_branch else np.array(np.inf))
     fate = "the branch is raised" if is_raised else "the subtree stays"
     sheet.finding(f"So {'it is pruned to a leaf' if becomes_leaf else fate}.")
 
@@ -87,7 +87,7 @@ def with_children_pruned(model: C45Tree, tree: Replay, node: int, sample: Sample
         textbook_pruning.prune(tree.X, child, part, model.confidence, model.subtree_raising)
         for child, part in zip(top.children, parts, strict=True)
     ]
-    return tree._replace(nodes=as_table(top), sample=sample)
+    return tree._replace(nodes=as_nodes(top), sample=sample)
 
 
 def textbook_pruned(model: C45Tree, grown: Replay) -> Nodes:
@@ -95,7 +95,7 @@ def textbook_pruned(model: C45Tree, grown: Replay) -> Nodes:
     root = textbook_pruning.collapse(as_linked(grown.nodes, 0))
     if model.prune:
         root = textbook_pruning.prune(grown.X, root, grown.sample, model.confidence, model.subtree_raising)
-    return as_table(root)
+    return as_nodes(root)
 
 
 def as_linked(nodes: Nodes, node: int) -> Node:
@@ -104,7 +104,7 @@ def as_linked(nodes: Nodes, node: int) -> Node:
     return Node(nodes.counts[:, node], int(nodes.feature[node]), float(nodes.threshold[node]), children)
 
 
-def as_table(root: Node) -> Nodes:
+def as_nodes(root: Node) -> Nodes:
     """The textbook's linked nodes as a node table, level by level."""
     order, branch = [root], [0]
     for node in order:

@@ -103,18 +103,8 @@ def _write_points(sheet: Worksheet, is_positive: np.ndarray, scores: np.ndarray)
     )
     names = [exact(value) for value in thresholds]
     sheet.note("Each distinct score is a threshold: the rows at or above it are called positive.")
-    header = [
-        "threshold",
-        "positives",
-        "negatives",
-        "TP",
-        "FP",
-        "FN",
-        "TN",
-        "precision",
-        "recall",
-        "specificity",
-    ]
+    header = ["threshold", "positives", "negatives", "TP", "FP", "FN", "TN"]
+    header += ["precision", "recall", "specificity"]
     sheet.table(header, zip(names, positives, negatives, tp, fp, fn, tn, *rates, strict=True), given=3)
     sheet.step("precision", counts.positive_predictive_value, TP=tp[:3], FP=fp[:3], each=names[:3])
     sheet.step("recall", counts.true_positive_rate, TP=tp[:3], FN=fn[:3], each=names[:3])

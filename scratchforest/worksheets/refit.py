@@ -23,11 +23,15 @@ def refitted(sheet: Worksheet, fitted: Fitted, fit: Callable[[Fitted], object]) 
     again = clone(fitted)
     if hasattr(fitted, "seed_"):
         again.set_params(random_state=fitted.seed_)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", ScratchforestWarning)  # the first fit has said it all
+    with quietly():
         fit(again)
     sheet.verify_later(lambda: _compare("", again, fitted))
     return again
+
+
+def quietly() -> warnings.catch_warnings:
+    """For a second fit, whose warnings the first has given already."""
+    return warnings.catch_warnings(action="ignore", category=ScratchforestWarning)
 
 
 def _compare(name: str, ours: Any, theirs: Any) -> Iterator[Comparison]:
@@ -48,4 +52,6 @@ def _fields(thing: Any) -> dict[Any, Any]:
             for name, value in vars(thing).items()
             if name.endswith("_") and name not in skipped and isinstance(value, numbers)
         }
-    return thing._asdict() if hasattr(thing, "_asdict") else thing if isinstance(thing, dict) else {}
+    if hasattr(thing, "_asdict"):
+        return thing._asdict()
+    return thing if isinstance(thing, dict) else {}

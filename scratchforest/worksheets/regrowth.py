@@ -1,7 +1,6 @@
 """Make a fitted forest's parts, bags and trees again from its seed, and keep every draw."""
 
 import copy
-import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -9,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.errors import InputError, ScratchforestWarning
+from scratchforest.core.errors import InputError
 from scratchforest.core.table import Column, Table
 from scratchforest.ensemble import Forest
 from scratchforest.ensemble.assembly import assemble
@@ -19,6 +18,7 @@ from scratchforest.ensemble.planting import OutOfBag
 from scratchforest.sampling.bagging import Bag
 from scratchforest.tree.growth import Attempt
 from scratchforest.tree.textbook import Sample
+from scratchforest.worksheets.refit import quietly
 from scratchforest.worksheets.replay import Replay, Search
 from scratchforest.worksheets.sheet import Worksheet
 
@@ -40,14 +40,15 @@ class Regrowth:
 
     def __init__(self, forest: Forest, X: Table, y: np.ndarray, weights: np.ndarray) -> None:
         self.forest, self.twin, self.X, self.y, self.weights = forest, copy.copy(forest), X, y, weights
-        with _quietly():
+        with quietly():
             self.planting = assemble(self.twin, X, np.searchsorted(forest.classes_, y), weights)
         if self.planting.n_trees != len(forest.nodes_.roots):
             raise InputError("n_estimators has changed since this forest was fitted. Fit it again.")
         self.training, self.voter = self.planting.training, self.twin.voter()
 
     def bags(self, trees: range) -> list[Bag]:
-        with _quietly():
+        """The bags of one of the planting's batches."""
+        with quietly():
             return self.planting.bags(trees)
 
     def tree(self, number: int) -> Regrown:
@@ -57,25 +58,20 @@ class Regrowth:
 
     def batch(self, trees: range, only: int | None = None) -> Iterator[Regrown]:
         """The trees of one of the planting's batches."""
-        bags, attempts = self.bags(trees), list[Attempt]()
+        attempts: list[Attempt] = []
+        bags = self.bags(trees)
         batch = self.planting.batch(trees, bags)
         nodes = self.planting.grow(trees, batch, attempts)
         unseen = self.planting.out_of_bag(trees, bags, nodes, self.voter)
         bounds, ends = np.append(nodes.roots, nodes.n_nodes), np.append(0, unseen.lengths.cumsum())
+        rules = self.planting.rules_of(trees)
         for place, number in enumerate(trees):
             if only in (None, number):
                 rows, weights = batch.bags[place]
                 sample = Sample(rows, batch.labels[rows], weights, np.ones(len(rows)))
                 X = Table(batch.X.values, columns_seen(self.twin, number))
                 searches = _searches(attempts, bounds[place], bounds[place + 1])
-                replay = Replay(
-                    nodes.tree(place),
-                    X,
-                    self.forest.classes_,
-                    sample,
-                    self.planting.rules_of(trees),
-                    searches,
-                )
+                replay = Replay(nodes.tree(place), X, self.forest.classes_, sample, rules, searches)
                 part = slice(ends[place], ends[place + 1])
                 yield Regrown(number, replay, bags[place], unseen.rows[part], unseen.proba[:, part])
 
@@ -134,8 +130,3 @@ def _searches(attempts: list[Attempt], start: int, stop: int) -> dict[int, list[
             search = Search(tried[:, place].tolist(), None if u is None else u[:, place].tolist())
             searches[int(nodes[place] - start)].append(search)
     return searches
-
-
-def _quietly() -> warnings.catch_warnings:
-    """The fit has given its warnings once already."""
-    return warnings.catch_warnings(action="ignore", category=ScratchforestWarning)

@@ -22,6 +22,7 @@ from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.dropping import write_selection
 from scratchforest.worksheets.gains import chosen_column
 from scratchforest.worksheets.sheet import Worksheet
+from scratchforest.worksheets.wording import class_names
 
 
 class Probe(NamedTuple):
@@ -156,7 +157,7 @@ def _write_contribution(
             sheet.step(
                 f"mean difference to {whom}", mean_difference, diff=probe.diff[column, rows], k=len(rows)
             )
-    names = [f"class {label(one)}" for one in classes[others]]
+    names = class_names(classes[others])
     f = sheet.step("miss factor", miss_factor, N_C=counts[others], N_R=counts[own], N=len(labels), each=names)
     M = sheet.step("difference to all misses", weighted_misses, f=f, m=means[others], terms=names)
     sheet.step("weight from this probe alone", relieff_weight, M=M, H=means[own], n_s=1)

@@ -1,6 +1,7 @@
 """Follow the training rows down a stored tree, and hold each of its nodes to the textbook."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -52,7 +53,7 @@ class Replay(NamedTuple):
     def sample_at(self, node: int) -> Sample:
         """The rows that reach a node."""
         sample, path = self.sample, path_to(self.nodes, node)
-        for parent, child in zip(path, path[1:], strict=False):
+        for parent, child in pairwise(path):
             sample = dict(self.children(parent, sample))[child]
         return sample
 
@@ -61,6 +62,7 @@ class Replay(NamedTuple):
         return [Search(range(self.X.shape[1]))] if self.searches is None else self.searches.get(node, [])
 
     def decide(self, sample: Sample, search: Search) -> tuple[list[Candidate], Candidate | None]:
+        """The textbook's candidates and winner, for one search among these rows."""
         return textbook.decide(self.X, sample, len(self.classes), search.tried, self.rules, search.u)
 
 

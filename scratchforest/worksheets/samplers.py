@@ -71,7 +71,9 @@ def write_hybrid(
     )
     # The over-sampler numbers its rows as if none had been removed.
     at = n_kept if at is None and added else at
-    inner = None if at is None else int(sampler.origin_.source[at]) if at < n_kept else at - n_kept + len(X)
+    inner = None
+    if at is not None:
+        inner = int(sampler.origin_.source[at]) if at < n_kept else at - n_kept + len(X)
     _write_growth(sheet, grower, X, y, inner, shown_as=at)
 
 

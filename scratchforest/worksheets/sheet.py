@@ -14,8 +14,9 @@ from scratchforest.core.files import write_text
 from scratchforest.core.settings import choice, flag
 from scratchforest.core.step import Step
 from scratchforest.worksheets import documents, page
-from scratchforest.worksheets.blocks import Block, Entry, Grid, Heading, Note, Printed, printed
+from scratchforest.worksheets.blocks import Block, Entry, Grid, Heading, Note, Printed
 from scratchforest.worksheets.comparison import AuditError, Comparison
+from scratchforest.worksheets.printing import printed
 from scratchforest.worksheets.working import Working
 
 FORMATS = ("text", "markdown", "latex", "html")
@@ -175,6 +176,12 @@ class Worksheet:
     def verify_later(self, comparisons: Callable[[], Iterable[Comparison]]) -> None:
         """Have `check` call a function that yields `Comparison`s: for work too slow to do unasked."""
         self._checks.append(comparisons)
+
+    def aside(self) -> "Worksheet":
+        """A blank worksheet that nobody sees, but that this one's `check` covers."""
+        hidden = Worksheet("")
+        self.verify_later(hidden.comparisons)
+        return hidden
 
     def headline(self) -> AbstractContextManager[None]:
         """Mark the blocks of a `with` as those that stay when this worksheet is nested in another."""

@@ -48,13 +48,10 @@ class Substitution:
         match node:
             case ast.Name(id=name) if isinstance(quotient := self.arguments.get(name), Quotient):
                 top, bottom = _entry(quotient.top, index), _entry(quotient.bottom, index)
-                return (
-                    ast.BinOp(self._operand(top), ast.Div(), self._operand(bottom))
-                    if top
-                    else self._operand(0)
-                )
+                return self._quotient(top, bottom)
             case ast.Name(id=name) if isinstance(total := self.arguments.get(name), Total):
-                self.values[terms := ast.Constant(None)] = total.terms  # a stand-in, which holds the terms
+                terms = ast.Constant(None)  # a stand-in, whose value is the terms
+                self.values[terms] = total.terms
                 return self._reduction("sum", terms, index)
             case ast.Name() | ast.Constant():
                 return self._number(node, index)
@@ -75,6 +72,9 @@ class Substitution:
         if any(np.isinf(_entry(self._value(inner), index)) for inner in node.args):
             return self._number(node, index)
         return ast.Call(node.func, [self._expand(inner, index) for inner in node.args], [])
+
+    def _quotient(self, top: float, bottom: float) -> ast.expr:
+        return ast.BinOp(self._operand(top), ast.Div(), self._operand(bottom)) if top else self._operand(0)
 
     def _reduction(self, name: str, inner: ast.expr, index: Index) -> ast.expr:
         values = np.atleast_1d(self._value(inner))

@@ -1,6 +1,7 @@
 """A synthetic row on a worksheet: its two parents, its draw, and the line between them."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def write_new_row(sheet: Worksheet, sampler: OverSampler, X: Table, row: int) ->
     (new,), u, names = sampler.make_rows(X, origin), origin.u[0], np.array(X.names)
     from_centre = isinstance(sampler, ClusterSMOTE)
     defined = ~X.nominal & ~np.isnan(x) & ~np.isnan(other)
-    on_line = defined & (np.abs(x / 2 - other / 2) < 8e307)
+    on_line = defined & (np.abs(x / 2 - other / 2) < 8e307)  # a larger step would overflow as printed
     # Columns in which the parents differ come first, as only a few are written out.
     worked = np.flatnonzero(on_line)[np.argsort((x == other)[on_line], kind="stable")]
     with sheet.headline():
@@ -60,13 +61,17 @@ def write_new_row(sheet: Worksheet, sampler: OverSampler, X: Table, row: int) ->
     if not defined.all():
         giver = "the member x" if from_centre else "the nearer parent: x if u < 0.5, and else x_nn"
         sheet.note(f"A category, or a value that a parent lacks, comes from {giver}.")
-    if on_line.all():
-        return
-    parents = {"x": x} if from_centre else {"x": x, "x_nn": other}
-    lines = [
-        [label(X.names[j]), *(value_text(X.columns[j], cells[j]) for cells in [*parents.values(), new])]
-        for j in sorted(np.flatnonzero(~on_line), key=lambda j: bool(x[j] == other[j]))
-    ]
+    if not on_line.all():
+        others = sorted(np.flatnonzero(~on_line), key=lambda j: bool(x[j] == other[j]))
+        _write_other_columns(sheet, X, others, {"x": x} if from_centre else {"x": x, "x_nn": other}, new)
+
+
+def _write_other_columns(
+    sheet: Worksheet, X: Table, columns: list[Any], parents: dict[str, np.ndarray], new: np.ndarray
+) -> None:
+    """A table of the columns for which the line is not written out."""
+    rows = [*parents.values(), new]
+    lines = [[label(X.names[j]), *(value_text(X.columns[j], row[j]) for row in rows)] for j in columns]
     sheet.table(["column", *parents, "new value"], lines, given=1 + len(parents), most=4)
 
 

@@ -20,11 +20,18 @@ from scratchforest.tree.textbook import Sample
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.explain_tree import write_tree_decision
-from scratchforest.worksheets.pruning import DEEPEST, textbook_pruned, with_children_pruned, write_decision
+from scratchforest.worksheets.pruning import (
+    DEEPEST,
+    textbook_pruned,
+    with_children_pruned,
+    write_pruning_decision,
+)
 from scratchforest.worksheets.replay import Replay, compare_tables, compare_with_textbook, path_to
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.splits import write_split
 from scratchforest.worksheets.wording import condition, tally, weight_text, write_data
+
+MOST_NODES = 9  # listed of the finished tree
 
 
 def write_c45(
@@ -99,9 +106,8 @@ def _origin(final: Nodes, node: int, grown: Nodes) -> int:
     origin = 0
     for at in path_to(final, node):
         if at:
-            origin = int(
-                grown.first_child[origin] + min(final.branch[at], max(grown.n_children[origin] - 1, 0))
-            )
+            last_branch = max(grown.n_children[origin] - 1, 0)
+            origin = int(grown.first_child[origin] + min(final.branch[at], last_branch))
         level = np.array([origin])
         while final.feature[at] >= 0 and level.size:
             same_cut = np.isclose(grown.threshold[level], final.threshold[at], rtol=0, atol=0, equal_nan=True)
@@ -119,7 +125,7 @@ def _write_pruning(
     sample = final.sample_at(node)
     if final.nodes.feature[node] >= 0:
         if model.prune:
-            write_decision(sheet, model, final, node, sample)
+            write_pruning_decision(sheet, model, final, node, sample)
         else:
             sheet.note("Pruning is off. A subtree stays if it makes fewer training errors than a leaf would.")
         return
@@ -134,9 +140,8 @@ def _write_pruning(
     elif len(collapsed.levels()) > DEEPEST or not len(sample.rows):
         sheet.finding(f"Its subtree of {counted(collapsed.n_nodes, 'node')} was pruned to a leaf.")
     else:
-        write_decision(
-            sheet, model, with_children_pruned(model, grown._replace(nodes=collapsed), 0, sample), 0, sample
-        )
+        judged = with_children_pruned(model, grown._replace(nodes=collapsed), 0, sample)
+        write_pruning_decision(sheet, model, judged, 0, sample)
 
 
 def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_grown: int) -> None:
@@ -144,7 +149,7 @@ def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_g
     labels = final.classes[model.tree().labels]
     sheet.note(f"Nodes grown: {n_grown:,}. Left in the end: {nodes.n_nodes:,}. Any of them can be audited.")
     level, shown = np.array([node]), list[int]()
-    while level.size and len(shown) < 9:
+    while level.size and len(shown) < MOST_NODES:
         shown, level = shown + level.tolist(), nodes.children(level)
     rows = [
         [
@@ -153,17 +158,16 @@ def _write_nodes(sheet: Worksheet, model: C45Tree, final: Replay, node: int, n_g
             tally(final.classes, nodes.counts[:, at], most=3),
             f"asks {names[nodes.feature[at]]}" if nodes.n_children[at] else f"says {label(labels[at])}",
         ]
-        for at in shown[:9]
+        for at in shown[:MOST_NODES]
     ]
-    sheet.table(["node", "comes from node", "rows", "it"], rows, given=4, most=9)
+    sheet.table(["node", "comes from node", "rows", "it"], rows, given=4, most=MOST_NODES)
 
 
 def _comparisons(model: C45Tree, twin: C45Tree, grown: Replay) -> Iterator[Comparison]:
     """The grown tree against the textbook's search, and the stored one against the textbook's pruning."""
     yield from compare_with_textbook("the grown tree", grown, searched=lambda node: True)
-    pruned = (
-        textbook_pruned(model, grown).compacted() if len(grown.nodes.levels()) <= DEEPEST else twin.nodes_
-    )
+    too_deep = len(grown.nodes.levels()) > DEEPEST
+    pruned = twin.nodes_ if too_deep else textbook_pruned(model, grown).compacted()
     yield from compare_tables("the finished tree", pruned, model.nodes_)
     inner = pruned.feature >= 0
     decrease = np.bincount(

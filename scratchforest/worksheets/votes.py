@@ -11,7 +11,7 @@ from scratchforest.worksheets.dispatch import name_of
 from scratchforest.worksheets.rankings import write_auc
 from scratchforest.worksheets.regrowth import Regrown, Regrowth
 from scratchforest.worksheets.sheet import Worksheet
-from scratchforest.worksheets.wording import SMALL_TABLE, some
+from scratchforest.worksheets.wording import SMALL_TABLE, class_names, some
 
 
 def write_bag(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
@@ -52,8 +52,8 @@ def _how_drawn(bagging: object) -> str:
         return f"{name_of(bagging)} drew the rows."
     if bagging.balanced:
         return "From each class, as many rows as the rarest has are drawn with replacement."
-    by_class = bagging.stratified or bagging.sampler is not None
-    return f"The tree draws as many rows as the data has, with replacement{', class by class' * by_class}."
+    by_class = ", class by class" if bagging.stratified or bagging.sampler is not None else ""
+    return f"The tree draws as many rows as the data has, with replacement{by_class}."
 
 
 def write_weight(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
@@ -94,12 +94,8 @@ def write_tree_score(sheet: Worksheet, again: Regrowth, tree: Regrown) -> float:
         if type(voting).weigh is OOBAccuracyVote.weigh and len(labels):
             right = np.bincount(labels, labels == predicted, len(again.forest.classes_))
             sheet.note(f"Of its {counted(len(labels), 'row')} out of bag, count those that it gets right.")
-            terms = [f"class {label(one)}" for one in again.forest.classes_]
-            return float(
-                sheet.step(
-                    f"accuracy of {name}", share_right, right=right, N=len(labels), terms=terms, given=["N"]
-                )
-            )
+            title, terms = f"accuracy of {name}", class_names(again.forest.classes_)
+            return float(sheet.step(title, share_right, right=right, N=len(labels), terms=terms, given=["N"]))
         score = float(voting.weigh(labels, predicted, tree.proba.T))
         sheet.finding(f"{type(voting).__name__}.weigh gives {name} the score {number(score)}.")
         return score

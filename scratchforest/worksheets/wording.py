@@ -1,6 +1,7 @@
 """Rows, counts and tests, in the user's own terms."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -41,9 +42,9 @@ def datum(column: Column, value: float) -> Any:
 
 def value_text(column: Column, value: float) -> str:
     """A number, a category, or "missing"."""
-    return (
-        exact(value) if column.categories is None or np.isnan(value) else label(column.categories[int(value)])
-    )
+    if column.categories is None or np.isnan(value):
+        return exact(value)
+    return label(column.categories[int(value)])
 
 
 def branch_text(column: Column, threshold: float, branch: int | np.integer) -> str:
@@ -62,7 +63,7 @@ def condition(nodes: Nodes, columns: Sequence[Column], parent: int, child: int) 
 def whereabouts(nodes: Nodes, columns: Sequence[Column], node: int) -> str:
     """Where a node is: "the root", or the last few conditions that lead to it."""
     path = path_to(nodes, node)
-    conditions = [condition(nodes, columns, *pair) for pair in zip(path[-6:], path[-6:][1:], strict=False)]
+    conditions = [condition(nodes, columns, *pair) for pair in pairwise(path[-6:])]
     earlier = f", after {counted(len(path) - 6, 'earlier test')}" if len(path) > 6 else ""
     return f"where {' and '.join(conditions)}{earlier}" if conditions else "the root"
 

@@ -67,6 +67,7 @@ class Working:
             yield self.against_stored()
 
     def against_stored(self) -> Comparison:
+        """The result, beside what the fit kept."""
         return Comparison(self.step.name, self.result.squeeze(), np.squeeze(self.step.stored))
 
     def _entries(self) -> list[str]:

@@ -7,10 +7,11 @@ import numpy as np
 
 from scratchforest.core.texttable import Cell, TextTable
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import ALPHA, fold_test, in_words, label
+from scratchforest.experiments.differences import ALPHA, fold_test
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.problems import Problem
 from scratchforest.experiments.tables import points
+from scratchforest.experiments.wording import in_words, label
 from scratchforest.metrics.significance import holm
 
 RULE = (
@@ -29,6 +30,7 @@ class Gain(NamedTuple):
     significant: bool
 
     def cell(self) -> Cell:
+        """The gain in percentage points, with a * if it is beyond noise."""
         shown = points(self.mean)
         return shown._replace(text=shown.text and shown.text + ("*" if self.significant else " "))
 

@@ -8,11 +8,11 @@ from dataclasses import replace
 from scratchforest.core.texttable import TextTable
 from scratchforest.data import Dataset, make_two_class
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.papers.claims import Claim, fold_gains, judged
 from scratchforest.experiments.papers.study import Bench
 from scratchforest.experiments.tables import points
+from scratchforest.experiments.wording import label
 
 RATIOS = (2, 8, 32)
 MEASURES = ("recall", "f1")

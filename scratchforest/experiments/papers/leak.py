@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from scratchforest.core.texttable import TextTable
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import ALPHA, fold_test, label, p_text
+from scratchforest.experiments.differences import ALPHA, fold_test
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.papers.claims import fold_gains
 from scratchforest.experiments.papers.study import Bench
 from scratchforest.experiments.tables import percent
+from scratchforest.experiments.wording import label, p_text
 from scratchforest.sampling import HybridSampler
 
 LEAK = "hf_rf (LEAK)"

@@ -9,12 +9,12 @@ from scratchforest.core.texttable import TextTable
 from scratchforest.cost import EuclideanCost
 from scratchforest.ensemble import MajorityVote, make_pipeline
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.papers.claims import Claim, ablation_blocks, claims_table, gains_over, judged
 from scratchforest.experiments.papers.noise import LabelNoise
 from scratchforest.experiments.papers.study import Bench, Study, joined, note_on_groups, time_table
 from scratchforest.experiments.tables import metric_table, percent
+from scratchforest.experiments.wording import label
 
 OPTIMISED = "weighted_cost_rf"
 EQUAL_VOTES = "with equal votes"

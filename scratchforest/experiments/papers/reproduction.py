@@ -19,8 +19,9 @@ from scratchforest.experiments.models import as_model, named_models
 from scratchforest.experiments.papers import debrecen, ren, wang_liu
 from scratchforest.experiments.papers.claims import RULE, Claim
 from scratchforest.experiments.papers.study import Bench, Study
-from scratchforest.experiments.problems import named_sources, numbered
+from scratchforest.experiments.problems import named_sources
 from scratchforest.experiments.tables import records_table
+from scratchforest.experiments.wording import numbered
 
 PAPERS = {"ren": ren.study, "wang-liu": wang_liu.study}
 BUNDLED = ("new_thyroid", "musk2", "page_blocks", "satellite")  # from the most balanced to the least
@@ -37,6 +38,7 @@ class Reproduction:
 
     @property
     def claims(self) -> list[Claim]:
+        """Every claim of the papers, each with its `text`, `gains` and `verdict`."""
         return [claim for study in self.studies.values() for claim in study.claims]
 
     @property
@@ -50,6 +52,7 @@ class Reproduction:
 
     @property
     def failures(self) -> list[str]:
+        """A sentence for each way in which models failed."""
         return [sentence for found in self.experiments.values() for sentence in found.failures]
 
     @property
@@ -74,8 +77,9 @@ class Reproduction:
     def preface(self) -> Iterator[Block]:
         """How the papers were tested."""
         folds, repeats, seed = (self.settings[key] for key in ("folds", "repeats", "seed"))
+        repeated = f", repeated {repeats} times" if repeats > 1 else ""
         yield (
-            f"Scores are means over {folds} stratified folds{f', repeated {repeats} times' * (repeats > 1)}, "
+            f"Scores are means over {folds} stratified folds{repeated}, "
             f"from seed {seed}; ± is their standard deviation. {RULE}"
         )
         yield from [*self.notes, *self.failures]
@@ -163,11 +167,9 @@ def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 def _extras(models: Any) -> dict[str, Any]:
     """The user's models, under names that none of the papers' models has."""
-    named = (
-        {}
-        if models is None or (isinstance(models, list | tuple | dict) and not models)
-        else named_models(models)
-    )
+    if models is None or (isinstance(models, list | tuple | dict) and not models):
+        return {}
+    named = named_models(models)
     return dict(zip(numbered([*PAPER_MODELS, *named])[len(PAPER_MODELS) :], named.values(), strict=True))
 
 

@@ -44,6 +44,7 @@ class Bench:
 
     @property
     def names(self) -> list[str]:
+        """The names of the data sets."""
         return [data.name for data in self.data]
 
     def model(self, recipe: str, **changes: Any) -> Any:

@@ -6,12 +6,12 @@ from scratchforest.core.texttable import TextTable
 from scratchforest.data import Dataset
 from scratchforest.ensemble import MajorityVote
 from scratchforest.experiments.comparison import Comparison
-from scratchforest.experiments.differences import label
 from scratchforest.experiments.document import Block
 from scratchforest.experiments.papers import imbalance, leak, redundancy
 from scratchforest.experiments.papers.claims import Claim, ablation_blocks, claims_table, gains_over
 from scratchforest.experiments.papers.study import Bench, Study, joined, note_on_groups, time_table
 from scratchforest.experiments.tables import metric_table
+from scratchforest.experiments.wording import label
 from scratchforest.sampling import SMOTE, HybridSampler
 
 MEASURES = ("recall", "f1", "auc")
