@@ -34,7 +34,7 @@ def read_sheet(path: FilePath, hints: Hints, as_text: Callable[[Layout], Iterabl
     layout.spare = {j for j in layout.spare if not "".join(sheet.cells(j).counts()).strip()}
     if not layout.declared:
         _leave_out_repeated_headers(sheet)
-        _leave_out_totals(sheet)
+        _leave_out_totals(sheet, hints)
     return sheet
 
 
@@ -81,13 +81,13 @@ def _leave_out_repeated_headers(sheet: Sheet) -> None:
             sheet.leave_out(repeated, "repeating the header")
 
 
-def _leave_out_totals(sheet: Sheet) -> None:
-    """Last rows that start with a word such as "Total", which no other row has in that place."""
+def _leave_out_totals(sheet: Sheet, hints: Hints) -> None:
+    """Last rows that start with a word such as "Total", which is no category of theirs or a model's."""
     while len(sheet.lines) > 2:
         columns = map(sheet.cells, sheet.layout.used)
         first = next((cells for cells in columns if cells.text(-1).strip()), None)
         if first is None or not re.fullmatch(TOTALS, key(first.text(-1))):
             return
-        if (first.values[:-1] == first.values[-1]).any():
+        if key(first.text(-1)) in hints.values or (first.values[:-1] == first.values[-1]).any():
             return
         sheet.leave_out(sheet.lines == sheet.lines[-1], "of totals")

@@ -43,7 +43,7 @@ def find_top(records: list[Record], width: int, spaced: bool, hints: Hints, line
     """Read the top of a table from its first `records`, most of which have `width` cells."""
     at = None if hints.header is False else _find_header(records, width, spaced, hints)
     if at is None:
-        at = next((i for i, record in enumerate(records) if not _is_title(record.cells, width)), 0)
+        at = next((i for i, record in enumerate(records) if not _is_title(record.cells, width, hints)), 0)
         if not hints.header:
             note = f"There is no header, so the columns are {default_name(0)}, {default_name(1)} and so on."
             return Top([""] * width, records[at].first - 1, [*_skipped(records[:at]), note])
@@ -160,14 +160,14 @@ def _are_units(row: list[str], below: list[list[str]]) -> bool:
     return over_numbers > 1 and not any(cell in column and not is_missing(cell) for cell, column in columns)
 
 
-def _is_title(cells: list[str], width: int) -> bool:
+def _is_title(cells: list[str], width: int, hints: Hints) -> bool:
     """Whether a record above a table without a header is text about it, and not a row of it."""
     if cells[0].startswith(("#", "```")):
         return len(cells) != width or cells[0] == "#"
     if not cells[0].strip() or is_number(cells[0]):
         return False
     if len(cells) == width:
-        return width > 2 and _filled(cells) == 1
+        return width > 2 and _filled(cells) == 1 and key(cells[0]) not in hints.values
     return 2 * sum(map(is_number, cells)) <= _filled(cells)
 
 

@@ -22,6 +22,7 @@ ID_NAME = (
     r"(?i:(^|[\W_])(id|uuid|guid)$|^id[\W_])|[a-z]I[dD]$"
     r"|(?i:^(unnamed: \d+|index|idx|row[\W_]?(number|no)?|no\.?|nr\.?|#)$)"
 )
+NUMBERED = r"(?i:[\W_](no|nr|number)\.?$)|[a-z](No|Nr|Number)$"  # customer_no, but also smoker_no
 MEASURE = r"[-<>~]? ?0 ?[^\d_-]{0,8}"  # the shape of "12 kg" or "<0.5"
 
 
@@ -107,7 +108,8 @@ def judge_numbers(cells: Cells, values: np.ndarray, declared: bool) -> str:
     if len(known) < 2 or (known % 1).any() or np.abs(known).max() > 1e30:
         return "numeric"
     n_distinct = len(np.unique(known))
-    by_name = _id_by_name(name, n_distinct, len(known))
+    numbered = n_distinct == len(known) >= 20 and re.search(NUMBERED, name)
+    by_name = numbered or _id_by_name(name, n_distinct, len(known))
     return "row number" if by_name or _counts_rows(known, n_distinct, declared, first) else "numeric"
 
 

@@ -12,6 +12,7 @@ from scratchforest.core.table import Column, Table
 from scratchforest.data.dataset import Dataset
 from scratchforest.data.reading import convert, kinds
 from scratchforest.data.reading.formats import FilePath, read_sheet
+from scratchforest.data.reading.header import TARGET_NAMES
 from scratchforest.data.reading.layout import Declared, Hints, Layout
 from scratchforest.data.reading.sheet import Cells, Sheet
 from scratchforest.data.reading.spelling import is_number, key, name_key
@@ -64,6 +65,8 @@ def read_table(
     names = frozenset(name_key(name) for name in (target, groups) if isinstance(name, str))
     sheet = read_sheet(path, Hints(encoding, header, decimal, names), as_text)
     chosen = roles(sheet.layout)
+    if target is None and sheet.layout.target is None:
+        _note_likelier_target(sheet.layout, chosen)
     y, class_order = take_labels(sheet, chosen.target)
     row_groups = _groups(sheet.cells(chosen.groups[0])) if chosen.groups else None
     X, layout = _features(sheet, chosen), sheet.layout
@@ -90,6 +93,16 @@ def _roles(layout: Layout, target: Any, groups: Any, nominal: Any, numeric: Any,
     if both := set(chosen.nominal) & set(chosen.numeric):
         raise InputError(f'Column "{layout.names[min(both)]}" cannot be both nominal and numeric.')
     return chosen
+
+
+def _note_likelier_target(layout: Layout, roles: Roles) -> None:
+    """A column named "label" that is not last would otherwise be learned from, with nothing to show it."""
+    named = [j for j in layout.used if key(layout.names[j]) in TARGET_NAMES and j not in roles.drop]
+    if named and roles.target not in named:
+        layout.notes.append(
+            f'The target is the last column. If "{layout.names[named[0]]}" holds the labels, '
+            f'pass --target "{layout.names[named[0]]}".'
+        )
 
 
 def take_labels(sheet: Sheet, target: int) -> tuple[np.ndarray, tuple[str, ...] | None]:

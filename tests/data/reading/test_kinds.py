@@ -134,3 +134,9 @@ def test_the_user_overrules_each_judgement(column):
 def test_spellings_of_one_category_are_merged(column):
     data = column(["Café", "Cafe\u0301", " CAFÉ", "new\xa0york", "New  York", "New York\u200b"])
     assert data.X.cells(1).tolist() == ["Café"] * 3 + ["New York"] * 3
+
+
+@pytest.mark.parametrize("name", ["CustomerNo", "case number", "Sl. No."])
+def test_a_serial_number_with_wide_gaps_is_known_by_its_name(column, name):
+    assert column([100_000 + 37 * i + i % 5 for i in range(30)], name).X.names == ["plain"]
+    assert column([i % 2 for i in range(30)], name).X.names == ["plain", name]

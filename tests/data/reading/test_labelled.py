@@ -77,3 +77,9 @@ def test_equal_names_are_told_apart(read):
 def test_mistaken_options(read, options, message):
     with pytest.raises(sf.InputError, match=message):
         read(TEXT, **options)
+
+
+def test_a_column_named_like_the_target_is_pointed_out(read):
+    text = "Label,x,flag\n" + "p,1.5,0\nq,2.5,1\n" * 3
+    assert 'pass --target "Label"' in read(text).notes[0]
+    assert read(text, "flag").notes == read(text, "label").notes == ()

@@ -92,3 +92,10 @@ def test_a_hold_out_file_takes_the_training_spelling(write, train):
         read_test_table(write("late,city,zip,age\nmaybe,Bath,1,5\n"), train)
     with pytest.raises(sf.InputError, match="lacks the column of labels"):
         read_test_table(write("city,zip,age\nBath,1,5\n"), train)
+
+
+def test_a_known_category_is_neither_a_total_nor_a_title(read, write):
+    data = read("quality,x,z,y\n" + "good,1.5,1,p\naverage,2.5,1,q\n" * 3)
+    model = sf.C45Tree().fit(data.X, data.y)
+    rows = read_rows(write("good,,\ngood,2.5,1\naverage,3.5,1\n"), model)
+    assert rows.X.cells(0).tolist() == ["good", "good", "average"]
