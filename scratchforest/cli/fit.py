@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,7 @@ scratchforest fit loans.csv --target default --out loans.npz
 scratchforest fit loans.csv --objective recall=0.9 --positive yes --out loans.npz
 scratchforest fit page_blocks --model hf_rf --set n_estimators=200 --out blocks.npz
 """
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".arff", ".dat", ".data", ".test", ".names", ".xlsx", ".xls")
 OF_LABELS = ("accuracy", "recall", "specificity", "precision", "f1", "gmean", "mcc")
 OF_SCORES = {"auc": metrics.auc, "ap": metrics.average_precision}
 
@@ -47,6 +49,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     check_output(args.out, files_read(args.data))
+    if Path(args.out).suffix.lower() in TABLE_SUFFIXES:
+        raise InputError("fit writes a model, not a table. Give --out a name such as model.npz.")
     build_model(args.model, args)  # so that a mistyped name is met before a long read
     data = load_data(args.data, args)
     model = build_model(args.model, args, data)

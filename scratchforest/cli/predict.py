@@ -5,14 +5,15 @@ Columns are matched by name, in any order. The target column may be there or not
 
 import argparse
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import scratchforest
-from scratchforest.cli.console import check_output, note
+from scratchforest.cli.console import check_output, note, use_utf8_output
 from scratchforest.cli.options import add_file_options, add_format_option, load_rows
-from scratchforest.core.errors import counted
+from scratchforest.core.errors import InputError, counted
 from scratchforest.core.files import atomic_file
 from scratchforest.core.texttable import FORMATS, TextTable, csv_lines
 from scratchforest.data import NewRows
@@ -24,6 +25,7 @@ EXAMPLES = """
 scratchforest predict loans.npz applicants.csv
 scratchforest predict loans.npz applicants.csv --keep id,name --out decisions.csv
 """
+FORMAT_OF_SUFFIX = {".json": "json", ".md": "markdown", ".tex": "latex", ".html": "html"}
 ROWS_AT_ONCE = 50_000  # turned into text
 
 
@@ -33,16 +35,24 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--keep", action="append", default=[], metavar="COLUMNS", help="copy these, as a,b")
     parser.add_argument("--out", metavar="FILE", help="write here instead of to standard output")
     add_format_option(parser, ("csv", *(name for name in FORMATS if name != "csv")))
+    parser.set_defaults(format=None)  # left to the name of the file
     add_file_options(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     if args.out is not None:
         check_output(args.out, [args.model, *files_read(args.data)])
+        if Path(args.out).suffix.lower() in (".npz", ".xlsx", ".xls"):
+            raise InputError(
+                "predict writes text, not a model or a workbook. Give --out a name such as x.csv."
+            )
     model = scratchforest.load(args.model)
     rows = load_rows(args.data, model, args, args.keep)
-    pieces = _rendered(_columns(model, rows), args.format)
+    by_name = FORMAT_OF_SUFFIX.get(Path(args.out or "").suffix.lower(), "csv")
+    pieces = _rendered(_columns(model, rows), args.format or by_name)
     if args.out is None:
+        if args.format is None:
+            use_utf8_output()
         for piece in pieces:
             print(piece, end="")
         return

@@ -21,7 +21,7 @@ def train(tmp_path, monkeypatch):
         f"{i},{rng.normal(i < 15):.3f},{rng.choice(['a', 'b'])},{'=late' if i < 15 else 'ok'}"
         for i in range(60)
     ]
-    Path("train.csv").write_text("\n".join(["row,x,city,y", *rows]))
+    Path("train.csv").write_text("\n".join(["row,x,city,y", *rows]), encoding="utf-8")
 
 
 @pytest.mark.parametrize("name", ["recommended", "c45", "hf_rf"])
@@ -29,7 +29,7 @@ def test_predict_gives_what_the_model_gives_in_python(name):
     assert main([*FIT, "--model", name, *FEW * (name != "c45")]) == 0
     assert main(["predict", "m.npz", "train.csv", "--keep", "row", "--out", "p.csv"]) == 0
     model, data = sf.load("m.npz"), sf.read_table("train.csv")
-    header, *rows = csv.reader(Path("p.csv").read_text().splitlines())
+    header, *rows = csv.reader(Path("p.csv").read_text(encoding="utf-8").splitlines())
     assert (header, model.feature_names_in_.tolist()) == (
         ["row", "prediction", "p(=late)", "p(ok)"],
         ["x", "city"],
@@ -77,15 +77,15 @@ def test_the_objective_sets_the_threshold(text, objective):
     "options", [["--objective", "recall"], ["--objective", "f1", "--model", "c45"], ["--target", "x"]]
 )
 def test_a_refused_fit_leaves_an_older_model_alone(options):
-    Path("m.npz").write_text("older")
+    Path("m.npz").write_text("older", encoding="utf-8")
     assert main([*FIT, *options]) == 2
-    assert Path("m.npz").read_text() == "older"
+    assert Path("m.npz").read_text(encoding="utf-8") == "older"
 
 
 def test_no_input_is_overwritten():
     main([*FIT, *FEW])
-    Path("t.data").write_text("1,a\n2,b\n")
-    Path("t.names").write_text("a, b.\nx: continuous.\n")
+    Path("t.data").write_text("1,a\n2,b\n", encoding="utf-8")
+    Path("t.names").write_text("a, b.\nx: continuous.\n", encoding="utf-8")
     before = {path: path.read_bytes() for path in Path().iterdir()}
     assert main(["fit", "train.csv", "--out", "./train.csv"]) == 2
     assert main(["fit", "t.data", "--out", "t.names"]) == 2
@@ -96,7 +96,7 @@ def test_no_input_is_overwritten():
 
 def test_a_kept_column_does_not_take_the_predictions_name(capsys):
     main([*FIT, *FEW])
-    Path("new.csv").write_text("city,prediction,x\na,@old,0.5\n")
+    Path("new.csv").write_text("city,prediction,x\na,@old,0.5\n", encoding="utf-8")
     capsys.readouterr()
     main(["predict", "m.npz", "new.csv", "--keep", "prediction"])
     (row,) = csv.DictReader(capsys.readouterr().out.splitlines())
@@ -110,3 +110,18 @@ def test_a_bundled_set_can_be_predicted(capsys):
     rows = json.loads(capsys.readouterr().out)
     assert len(rows) == 14
     assert all(row["prediction"] == row["play"] for row in rows)  # Quinlan's tree fits every row
+
+
+def test_a_table_and_a_model_never_replace_each_other():
+    Path("test.csv").write_text("rows")
+    Path("other.npz").write_text("model")
+    assert main(["fit", "train.csv", "--out", "test.csv"]) == 2
+    assert main([*FIT, *FEW]) == 0
+    assert main(["predict", "m.npz", "train.csv", "--out", "other.npz"]) == 2
+    assert (Path("test.csv").read_text(), Path("other.npz").read_text()) == ("rows", "model")
+
+
+def test_the_name_of_the_output_gives_its_format():
+    main([*FIT, *FEW])
+    assert main(["predict", "m.npz", "train.csv", "--out", "p.json"]) == 0
+    assert len(json.loads(Path("p.json").read_text())) == 60
