@@ -17,7 +17,7 @@ PAGE = ROOT / "docs" / "api.md"
 INTRODUCTION = """# API reference
 
 After `import scratchforest as sf`. A constructor only stores its settings, and what `fit` learns ends in `_`.
-`X` is a `Table`, an array, a list of rows or a data frame. A `random_state` fixes every bit of a result, and
+`X` may be an array, a data frame, nested lists or a `Table`. One `random_state` always gives one result, and
 `categorical_features` marks numeric columns as nominal.
 
 `python -m scripts.build_docs` writes this page from the docstrings.

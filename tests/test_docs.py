@@ -69,7 +69,7 @@ def test_a_gap_stands_for_whole_lines():
 
 
 def test_broken_links_are_found(tmp_path):
-    (tmp_path / "code.py").write_text("def there(): ...\n")
+    (tmp_path / "code.py").write_text("def there(): ...\n", encoding="utf-8")
     good = "[a](#the-x_y-title) [`there`](code.py) [`code.py`](code.py) [b](https://example.org) `f[0](x)`"
     page = page_of(tmp_path, f"# The `x_y` title\n{good} ![c](no.png) [d](page.md#no) [`gone`](code.py)")
     assert list(pages.broken_links(page)) == [

@@ -10,8 +10,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Equation(NamedTuple):
     """The tag of one function.
 
-    formula : `name = <Python expression>` over the function's arguments, so that a worksheet can
-        evaluate it, put numbers in it and typeset it. `sum`, `mean`, `min` and `max` of one argument
+    formula : `name = <Python expression>`, in the names of the arguments. A worksheet evaluates it,
+        puts numbers in it and typesets it. `sum`, `mean`, `min` and `max` of one argument
         run along the first axis, a comparison counts as 1 or 0, and other equations are called by name.
     source : where the formula, or the prose behind it, comes from.
     status : "standard" (textbook), "reconstructed" (by us, from a paper's prose) or "ours".

@@ -8,6 +8,8 @@ import numpy as np
 from scratchforest.core.equations import equation
 from scratchforest.core.information import x_log_x
 
+MOST_TABLE_BITS = 22  # the table of x_log_x then takes 32 MB
+
 
 @equation("I = x_log_x(sum(n)) - sum(x_log_x(n))", source="Quinlan, C4.5", status="standard")
 def information(n: np.ndarray) -> np.ndarray:
@@ -35,7 +37,7 @@ def gini_impurity(n: np.ndarray) -> np.ndarray:
 def x_log_x_up_to(largest: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """`x_log_x` for counts no greater than `largest`. Whole counts are looked up, which is faster."""
     largest = np.asarray(largest)
-    if largest.dtype.kind == "i" and (bits := int(largest.max(initial=0)).bit_length()) < 23:
+    if largest.dtype.kind == "i" and (bits := int(largest.max(initial=0)).bit_length()) <= MOST_TABLE_BITS:
         return _table(bits).take
     return x_log_x
 

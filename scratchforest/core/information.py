@@ -7,9 +7,9 @@ from scratchforest.core.equations import equation
 
 @equation("H = -sum(p * log2(p))", source="Shannon entropy", status="standard")
 def entropy(p: np.ndarray) -> np.ndarray:
-    """Bits needed, on average, to name the class of one row.
+    """The doubt about a row's class, in bits: 0 for a certainty, and 1 for a fair coin.
 
-    `p` is (n_classes, ...) class shares that sum to 1 along the first axis; the result is (...).
+    `p` is (n_classes, ...) each class's share of the rows, and the result is (...).
 
     >>> print(entropy(np.array([0.5, 0.25, 0.25])))
     1.5

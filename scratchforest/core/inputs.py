@@ -20,7 +20,7 @@ def is_frame(X: Any) -> bool:
 def as_table(X: Any, categorical_features: Any = None) -> Table:
     """Training rows as a `Table`. Text, boolean and categorical columns are nominal, and so are those marked.
 
-    `X` is a `Table`, an array, a list of rows or a data frame. The result may share memory with it.
+    `X` may be an array, a data frame, nested lists or a `Table`. The result may share memory with it.
     """
     X, names, named = _open(X)
     marked = set() if categorical_features is None else set(column_positions(categorical_features, names))

@@ -1,4 +1,4 @@
-"""One line that makes work on many short-lived arrays up to twice as fast."""
+"""Keep work on many short-lived arrays from waiting for the system's memory."""
 
 from functools import cache
 

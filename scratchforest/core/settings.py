@@ -27,9 +27,8 @@ def real_number(name: str, value: Any, low: float = -math.inf, high: float = mat
     except OverflowError:
         number = math.inf
     if not (math.isfinite(number) and low <= number <= high):
-        span = (
-            f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}" * (low > -math.inf)
-        )
+        at_least = f" of at least {low:g}" if low > -math.inf else ""
+        span = f" from {low:g} to {high:g}" if high < math.inf else at_least
         raise InputError(f"{name} must be a number{span}, not {value!r}.")
     return number
 

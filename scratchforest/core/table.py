@@ -16,11 +16,12 @@ class Column(NamedTuple):
 
     @property
     def kind(self) -> str:
+        """Either "numeric" or "nominal"."""
         return "numeric" if self.categories is None else "nominal"
 
 
 class Table:
-    """Rows of float64 values, with the name, kind and categories of each column.
+    """Rows of float64 values, and what each column is called and holds.
 
     values : (n_rows, n_columns). NaN is missing. A nominal cell holds its category's position.
     columns : one `Column` each.
@@ -44,10 +45,12 @@ class Table:
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and of columns."""
         return len(self.values), len(self.columns)
 
     @property
     def names(self) -> list[str]:
+        """The columns' names, in order."""
         return [column.name for column in self.columns]
 
     @property
@@ -66,7 +69,8 @@ class Table:
 
     def cells(self, position: int) -> np.ndarray:
         """(n_rows,) one column in the user's own terms: floats, or categories with None for missing."""
-        values, categories = self.values[:, position], self.columns[position].categories
+        values = self.values[:, position]
+        categories = self.columns[position].categories
         if categories is None:
             return values
         lookup = np.fromiter([*categories, None], dtype=object)

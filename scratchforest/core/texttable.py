@@ -58,12 +58,14 @@ class TextTable:
         return getattr(self, f"to_{choice('format', format, FORMATS)}")()
 
     def to_text(self) -> str:
+        """Padded columns, for a terminal."""
         header, *body = self._padded(self._shown(printable, "{}"))
         rule = ["-" * display_width(name) for name in header]
         lines = ["  ".join(row).rstrip() for row in [header, rule, *body]]
         return "\n".join([printable(self.title), *lines] if self.title else lines)
 
     def to_markdown(self) -> str:
+        """A pipe table."""
         header, *body = self._padded(self._shown(escape_markdown, "**{}**"), least=3)
         dashes = ["-" * (display_width(name) - 1) for name in header]
         rule = [
@@ -85,6 +87,7 @@ class TextTable:
         return "\n".join([*title, start, r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}"])
 
     def to_html(self) -> str:
+        """A `table` element."""
         styles = [f'style="text-align:{"right" if side == "r" else "left"}"' for side in self._sides()]
 
         def line(row: list[str], tag: str) -> str:
@@ -97,6 +100,7 @@ class TextTable:
         return "\n".join([start, *(line(row, "td") for row in body), "</tbody></table>"])
 
     def to_csv(self) -> str:
+        """The header and the unrounded values."""
         return csv_lines([self.header, *self.rows]).removesuffix("\n")
 
     def to_json(self) -> str:

@@ -107,7 +107,9 @@ def _fit_parts(forest: "Forest", training: Training, n_trees: int) -> None:
 
 
 def _rules(forest: "Forest") -> Rules:
-    has_cost, criterion, leaf = forest.cost_ is not None, forest.criterion, forest.min_samples_leaf
+    has_cost = forest.cost_ is not None
+    criterion = forest.criterion
+    leaf = forest.min_samples_leaf
     if criterion in ("cost_gini", "risk") and not has_cost:
         raise InputError(
             f'The criterion "{criterion}" needs costs. Pass cost=WeightedDistanceCost() or another.'

@@ -27,6 +27,7 @@ class Voter(NamedTuple):
     soft: bool
 
     def proba(self, nodes: Nodes, ends: np.ndarray, pieces: Pieces = NO_PIECES) -> np.ndarray:
+        """(n_classes, n_walkers) probabilities, from where `descend` says that the walkers ended."""
         return posteriors(nodes, ends, pieces, self.smoothing, self.prior)
 
     def label(self, proba: np.ndarray) -> np.ndarray:
@@ -38,9 +39,11 @@ class Voter(NamedTuple):
         return len(proba) - 1 - ((proba >= proba.max(axis=0) - TIE) * n_after).max(axis=0).astype(np.intp)
 
     def label_of_counts(self, counts: np.ndarray) -> np.ndarray:
+        """(n_nodes,) the class that a leaf with these (n_classes, n_nodes) `counts` votes for."""
         return self.label(leaf_probability(counts, self.smoothing, self.prior[:, None]))
 
     def ballots(self, proba: np.ndarray) -> np.ndarray:
+        """(n_classes, n) the probabilities if the vote is soft, or else True for the class voted for."""
         return proba if self.soft else self.label(proba) == np.arange(len(proba))[:, None]
 
 
@@ -87,7 +90,8 @@ def _walk(
             by_group = view.values.reshape(-1, len(X), view.shape[1])
             columns = by_group.transpose(0, 2, 1).copy().reshape(-1, len(X))
         for run in blocks(len(viewers), at_once):
-            trees, firsts = slice(block.start + run.start, block.start + run.stop), offsets[run]
+            trees = slice(block.start + run.start, block.start + run.stop)
+            firsts = offsets[run]
             if crowns is None or columns is None:
                 starts = nodes.roots[trees].repeat(len(X))
             else:
@@ -101,7 +105,8 @@ class _BallotBox:
     def __init__(self, nodes: Nodes, voter: Voter, weights: np.ndarray) -> None:
         self.nodes, self.voter = nodes, voter
         self.large = float(1 << len(weights).bit_length())
-        self.weights, self.known = self._on_grid(weights / weights.max()), np.zeros(nodes.n_nodes, dtype=bool)
+        self.weights = self._on_grid(weights / weights.max())
+        self.known = np.zeros(nodes.n_nodes, dtype=bool)
         self.of_node = (
             np.empty(nodes.counts.shape[::-1]) if voter.soft else np.empty(nodes.n_nodes, np.uint16)
         )
@@ -112,7 +117,8 @@ class _BallotBox:
         cast = self.of_node.take(ends, axis=0, mode="wrap")
         if pieces.walker.size:
             is_split = np.bincount(pieces.walker) > 0
-            split, which = is_split.nonzero()[0], (is_split.cumsum() - 1).take(pieces.walker)
+            split = is_split.nonzero()[0]
+            which = (is_split.cumsum() - 1).take(pieces.walker)
             cast[split] = self._cast(ends[split], pieces._replace(walker=which))
         weights, n_classes = self.weights[trees], len(self.nodes.counts)
         if self.voter.soft:

@@ -46,7 +46,8 @@ def fit_curve(x: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> tuple[f
 
     The slope stays positive: on noise the likeliest one can be negative, and would turn the ranking over.
     """
-    targets, weights = calibration_targets(labels, len(x)), weights / weights.sum()
+    targets = calibration_targets(labels, len(x))
+    weights = weights / weights.sum()
     best = _newton(x, targets, weights, np.append(1.0, np.zeros(len(x))), first_free=0)
     if best[0] < LEAST_SLOPE:
         best = _newton(x, targets, weights, np.append(LEAST_SLOPE, np.zeros(len(x))), first_free=1)

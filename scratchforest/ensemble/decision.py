@@ -37,6 +37,7 @@ class HighestScore(Estimator):
 
     @all_or_nothing
     def fit(self, evidence: Evidence) -> Self:
+        """Keep the forest's costs, if they are to decide. Nothing is learned from the rows."""
         self.matrix_ = evidence.matrix
         return self
 
@@ -72,6 +73,7 @@ class TunedThreshold(Estimator):
 
     @all_or_nothing
     def fit(self, evidence: Evidence) -> Self:
+        """Fit the curve to the out-of-bag scores, and choose the rule for the objective."""
         scores, labels, weights, self.classes_, self.positive_, _ = evidence
         objective = check_objective(self.objective, self.classes_)
         self.slope_, self.offsets_ = fit_curve(log_score(scores.T, FLOOR), labels, weights)

@@ -34,7 +34,7 @@ class Forest(Classifier):
     max_depth : the most tests on a path; None for no limit.
     min_samples_leaf : the fewest distinct rows in a leaf. None is 1, or 5 with a `cost`.
     max_features : columns tried at each node: "sqrt", "log2" (WEKA's), a number, a share, or None for all.
-    random_thresholds : the share of the trees that try one random threshold on each of twice as many columns.
+    random_thresholds : the share of the trees that draw their thresholds. They get twice the columns.
     smoothing : how many imaginary rows, with the training rows' class shares, join each leaf.
     sampler, features, cost, bagging, voting, decision : the parts, copied and then fitted in this order.
         The defaults are none, `RandomFeatures`, none, `Bootstrap`, `MajorityVote` and `HighestScore`.
@@ -119,7 +119,8 @@ class Forest(Classifier):
         grown = harvest(
             planting, self.voter(), self.voting_, resolve_jobs(self.n_jobs), flag("progress", self.progress)
         )
-        self.nodes_, self.feature_importances_ = grown.nodes, shares_of(grown.decrease)
+        self.nodes_ = grown.nodes
+        self.feature_importances_ = shares_of(grown.decrease)
         self.tree_scores_ = complete_scores(grown.tree_scores)
         self.tree_weights_ = vote_weights(self.tree_scores_)
         self._decide(planting.training, grown.ballots, user_rows=np.flatnonzero(weights), n_rows=len(table))
@@ -185,7 +186,8 @@ class Forest(Classifier):
     def tree(self, number: int = 0) -> Tree:
         """One tree with its names. It has `to_text`, `to_rules` and `to_graphviz`."""
         self._check_fitted()
-        number, voter = whole_number("tree", number, 0, len(self.nodes_.roots) - 1), self.voter()
+        number = whole_number("tree", number, 0, len(self.nodes_.roots) - 1)
+        voter = self.voter()
         columns = self.columns_
         if hasattr(self.features_, "view"):
             columns = self.features_.view_columns(number // self.features_.group_size_)
@@ -199,18 +201,17 @@ class Forest(Classifier):
 
     def _decide(self, training: Training, ballots: np.ndarray, user_rows: np.ndarray, n_rows: int) -> None:
         """Fit the decision on the (n_classes, n_scored) out-of-bag `ballots`, where they can be trusted."""
-        reason, covered = why_no_row_is_unseen(self.sampler_, self.features_), ballots.any(axis=0)
+        reason = why_no_row_is_unseen(self.sampler_, self.features_)
+        covered = ballots.any(axis=0)
         self.oob_refusal_ = reason or (None if covered.any() else "every row is in every tree's bag")
         if self.oob_refusal_ and getattr(self.decision_, "needs_out_of_bag", False):
             raise InputError(
                 f"{type(self.decision_).__name__} learns from out-of-bag rows, but {self.oob_refusal_}."
             )
         covered &= reason is None
-        scores, labels, voter = (
-            shares_of(ballots[:, covered]).T,
-            training.scored_labels[covered],
-            self.voter(),
-        )
+        scores = shares_of(ballots[:, covered]).T
+        labels = training.scored_labels[covered]
+        voter = self.voter()
         matrix = voter.matrix if voter.soft else None
         self.decision_.fit(
             Evidence(scores, labels, training.scored_weights[covered], self.classes_, self.positive_, matrix)
@@ -221,9 +222,8 @@ class Forest(Classifier):
         self.oob_proba_ = np.full((n_rows, len(self.classes_)), np.nan)
         self.oob_proba_[user_rows[covered]] = proba
         self.oob_accuracy_ = float(np.mean(self.decision_.choose(proba) == labels))
-        self.oob_class_coverage_ = np.bincount(training.scored_labels, covered) / np.bincount(
-            training.scored_labels
-        )
+        sizes = np.bincount(training.scored_labels)
+        self.oob_class_coverage_ = np.bincount(training.scored_labels, covered) / sizes
 
     def _check_out_of_bag(self) -> None:
         self._check_fitted()

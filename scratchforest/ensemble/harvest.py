@@ -14,6 +14,8 @@ from scratchforest.tree.nodes import Nodes, stack
 
 
 class Harvest(NamedTuple):
+    """Some trees, and what their out-of-bag rows and their splits have shown."""
+
     nodes: Nodes
     tree_scores: np.ndarray  # (n_trees,) NaN where the vote could not tell
     ballots: np.ndarray  # (n_classes, n_scored) weighted, from the trees that did not see each row
@@ -46,7 +48,9 @@ def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress
 
 def score_trees(unseen: OutOfBag, labels: np.ndarray, voter: Voter, voting: Any) -> np.ndarray:
     """(n_trees,) what the `voting` part makes of each tree's out-of-bag rows."""
-    truth, predicted, ends = labels[unseen.rows], voter.label(unseen.proba), unseen.lengths.cumsum().tolist()
+    truth = labels[unseen.rows]
+    predicted = voter.label(unseen.proba)
+    ends = unseen.lengths.cumsum().tolist()
     parts = map(slice, [0, *ends], ends)
     scores = np.array(
         [voting.weigh(truth[part], predicted[part], unseen.proba.T[part]) for part in parts], dtype=float

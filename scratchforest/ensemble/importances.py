@@ -24,7 +24,8 @@ def mean_decrease(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 def permutation_importances(forest: "Forest", X: Any, y: Any, sample_weight: Any = None) -> np.ndarray:
     """(n_columns,) the mean fall in balanced accuracy. Plain accuracy would hardly notice the rare class."""
-    planting, rng = replant(forest, X, y, sample_weight), np.random.default_rng(forest.seed_)
+    planting = replant(forest, X, y, sample_weight)
+    rng = np.random.default_rng(forest.seed_)
     table, labels = planting.training.scored, planting.training.scored_labels
     before, after = [], []
     for trees in planting.batches:
@@ -41,7 +42,9 @@ def _shuffled_scores(
     forest: "Forest", tree: int, X: Table, labels: np.ndarray, rng: np.random.Generator
 ) -> np.ndarray:
     """(1 + n_columns,) one tree's balanced accuracy on `X`: as it is, then with each column shuffled."""
-    nodes, voter, sizes = forest.nodes_.tree(tree), forest.voter(), np.bincount(labels)
+    nodes = forest.nodes_.tree(tree)
+    voter = forest.voter()
+    sizes = np.bincount(labels)
 
     def balanced_accuracy() -> np.ndarray:
         view, _ = seen_by(forest.features_, X, range(tree, tree + 1))

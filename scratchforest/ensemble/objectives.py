@@ -36,6 +36,7 @@ class Expected(NamedTuple):
     TN: np.ndarray
 
     def measures(self) -> dict[str, np.ndarray]:
+        """(n_thresholds,) each measure of these counts, by name."""
         _, TP, FP, FN, TN = self
         recall = counts.true_positive_rate(TP, FN)
         return {
@@ -66,7 +67,7 @@ def tilted_score(p: np.ndarray, prior: np.ndarray, g: float) -> np.ndarray:
 
 
 def check_objective(objective: Any, classes: np.ndarray) -> Objective:
-    """ "f1", "gmean", "mcc", ("recall", level), or costs in any form that `FixedCost` takes."""
+    """Read "f1", "gmean", "mcc", ("recall", level), or costs in any form that `FixedCost` takes."""
     if isinstance(objective, str):
         if objective == "recall":
             raise InputError('The objective "recall" needs the level to reach: ("recall", 0.9).')
@@ -83,7 +84,8 @@ def expected_counts(p: np.ndarray, weights: np.ndarray) -> Expected:
     """The counts expected if rows are called positive from each of their (n_rows,) probabilities `p` up."""
     levels, which = np.unique(p, return_inverse=True)
     levels, weights = levels[::-1], np.bincount(which, weights)[::-1]
-    found, alarms = expected_rows(weights, levels).cumsum(), expected_rows(weights, 1 - levels).cumsum()
+    found = expected_rows(weights, levels).cumsum()
+    alarms = expected_rows(weights, 1 - levels).cumsum()
     return Expected(levels, found, alarms, found[-1] - found, alarms[-1] - alarms)
 
 

@@ -89,6 +89,7 @@ class Planting:
         return [range(start, end) for start, end in pairwise(sorted(bounds))]
 
     def rules_of(self, trees: range) -> Rules:
+        """The rules of one of the `batches`, which say whether its thresholds are random."""
         return self.rules._replace(random_thresholds=trees.start >= self.n_trees - self.n_random)
 
     def bags(self, trees: range) -> list[Bag]:
@@ -108,10 +109,8 @@ class Planting:
         for place, new_rows in made:
             rows, row_weights = members[place]
             added = n_rows + np.arange(len(new_rows))
-            members[place], n_rows = (
-                (np.append(rows, added), np.append(row_weights, np.ones(len(added)))),
-                n_rows + len(added),
-            )
+            members[place] = (np.append(rows, added), np.append(row_weights, np.ones(len(added))))
+            n_rows = n_rows + len(added)
         if made:
             X = X.with_values(np.vstack([X.values, *(new_rows for _, new_rows in made)]))
             labels = np.concatenate([labels, *(bag.new_labels for bag in bags if bag.new_labels is not None)])
@@ -152,8 +151,10 @@ class Planting:
         self, trees: range, bags: list[Bag], nodes: Nodes, voter: Voter, view: Table | None = None
     ) -> OutOfBag:
         """What the `trees`, which are all of `nodes`, say of their unseen rows. `view` is what they saw."""
-        unseen, scored = [self.unseen_rows(bag) for bag in bags], self.training.scored
-        lengths, rows = np.array([len(tree_rows) for tree_rows in unseen]), np.concatenate(unseen)
+        unseen = [self.unseen_rows(bag) for bag in bags]
+        scored = self.training.scored
+        lengths = np.array([len(tree_rows) for tree_rows in unseen])
+        rows = np.concatenate(unseen)
         if view is None:
             view, _ = seen_by(self.features, scored, trees)
         groups = np.array(trees) // group_size(self.features, self.n_trees)
@@ -166,6 +167,7 @@ class Planting:
 
     @cached_property
     def ranked(self) -> Ranked:
+        """The training rows as ranks, shared by every batch that grows on them unchanged."""
         return rank_table(self.training.X.values, self.training.X.n_categories)
 
     def _rng(self, trees: range, stream: int) -> np.random.Generator:

@@ -58,6 +58,7 @@ class AUCVote(MajorityVote):
     """Ren's vote: a tree counts as much as its AUC out of bag, or 1/2 if it has only one class there."""
 
     def weigh(self, labels: np.ndarray, predicted: np.ndarray, proba: np.ndarray) -> float:
+        """One tree's AUC on its out-of-bag rows; for many classes, the mean of each against the rest."""
         return macro_auc(labels, proba)
 
 
@@ -65,6 +66,7 @@ class OOBAccuracyVote(MajorityVote):
     """Wang and Liu's vote: a tree counts as much as its accuracy out of bag."""
 
     def weigh(self, labels: np.ndarray, predicted: np.ndarray, proba: np.ndarray) -> float:
+        """The share of its out-of-bag rows that one tree gets right; NaN if it has none."""
         return float(share_right(labels == predicted, len(labels))) if len(labels) else np.nan
 
 

@@ -67,7 +67,9 @@ def compare(
     cache : a folder in which finished folds are kept, so that an interrupted run resumes.
     progress : whether to show a bar. By default, only on a terminal.
     """
-    named, seed, judged = named_models(models), resolve_seed(random_state), _judged(metrics)
+    named = named_models(models)
+    seed = resolve_seed(random_state)
+    judged = _judged(metrics)
     sources = problems.named_sources(data)
     if len(sources) > 1 and (test is not None or groups is not None):
         raise InputError(f"A hold-out or groups belong to one data set, but there are {len(sources)}.")

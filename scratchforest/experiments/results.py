@@ -97,7 +97,8 @@ class Result:
 
     def _by_class(self, fold: int) -> np.ndarray:
         """(len(PER_CLASS), n_classes) in one fold; NaN for a class that it does not hold."""
-        truth, scores = self.problem.labels[self.problem.splits[fold].test], self.outcomes[fold].scores
+        truth = self.problem.labels[self.problem.splits[fold].test]
+        scores = self.outcomes[fold].scores
         tp, fp, fn, tn = counts.one_against_rest(self._confusion(fold))
         table = np.full((len(PER_CLASS), len(tp)), np.nan)
         for k in np.unique(truth):

@@ -71,7 +71,8 @@ class Trial:
         fitted = time.perf_counter()
         labels = model.predict(X_test)
         times = dict(zip(TIMES, (fitted - start, time.perf_counter() - fitted), strict=True))
-        predicted, scores = self._positions(labels, len(test)), self._scores(model, X_test, train)
+        predicted = self._positions(labels, len(test))
+        scores = self._scores(model, X_test, train)
         measures = self._measures(test, predicted, scores) | times | _size(model)
         if self.train_scores:
             X_train = self._rows(train)  # afresh, in case the model has changed its own
@@ -113,7 +114,9 @@ class Trial:
         return scores
 
     def _measures(self, rows: np.ndarray, predicted: np.ndarray, scores: np.ndarray) -> dict[str, float]:
-        truth, classes, positive = self.problem.data.y[rows], self.problem.classes, self.problem.positive
+        truth = self.problem.data.y[rows]
+        classes = self.problem.classes
+        positive = self.problem.positive
         of_labels = {name: f(truth, classes[predicted], positive, classes) for name, f in OF_LABELS.items()}
         return of_labels | {name: f(truth, scores, positive, classes) for name, f in OF_SCORES.items()}
 

@@ -77,6 +77,5 @@ def _quadrature(start: float, end: float) -> tuple[np.ndarray, np.ndarray]:
     # Gauss-Legendre's rule of 16 points, on each of 32 equal pieces.
     points, widths = np.polynomial.legendre.leggauss(16)
     piece = (end - start) / 32
-    return start + piece * (np.arange(32)[:, None] + (points + 1) / 2).ravel(), np.tile(
-        widths, 32
-    ) * piece / 2
+    places = (np.arange(32)[:, None] + (points + 1) / 2).ravel()  # counted in pieces
+    return start + piece * places, np.tile(widths, 32) * piece / 2

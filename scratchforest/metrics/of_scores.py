@@ -65,7 +65,8 @@ def precision_recall_curve(
     """
     scored = check_scores(y_true, scores, positive, classes)
     thresholds, tp, fp = _curve_counts("A precision-recall curve", scored)
-    precisions, recalls = counts.positive_predictive_value(tp, fp), counts.true_positive_rate(tp, tp[-1] - tp)
+    precisions = counts.positive_predictive_value(tp, fp)
+    recalls = counts.true_positive_rate(tp, tp[-1] - tp)
     return np.append(precisions[::-1], 1.0), np.append(recalls[::-1], 0.0), thresholds[::-1]
 
 

@@ -58,7 +58,8 @@ def write_report(
 
 def check_folder(folder: str | os.PathLike[str], inputs: Paths = (), more_files: Iterable[str] = ()) -> None:
     """Refuse a folder in which the report would replace an input, or anything but an earlier report."""
-    home, sources = Path(folder), [Path(source) for source in inputs if Path(source).exists()]
+    home = Path(folder)
+    sources = [Path(source) for source in inputs if Path(source).exists()]
     for place in (home, home / FIGURES):
         if place.exists() and not place.is_dir():
             raise InputError(f"Cannot write the report: {place} is a file, where a folder is needed.")

@@ -87,6 +87,7 @@ def _item(position: int, item: Item, images: Mapping[str, bytes]) -> str:
     if not isinstance(item, Picture):
         return render_blocks([item], "html")
     source = "data:image/png;base64," + base64.b64encode(images[item.name]).decode()
-    caption, width = escape_html(item.caption), round(item.size[0] * PIXELS_PER_INCH)
+    caption = escape_html(item.caption)
+    width = round(item.size[0] * PIXELS_PER_INCH)
     image = f'<img alt="{caption}" width="{width}" src="{source}">'
     return f"<figure>{image}<figcaption>{caption}</figcaption></figure>"

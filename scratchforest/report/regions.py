@@ -38,7 +38,8 @@ def plot_decision_regions(
     resolution : how many points are predicted along each side.
     """
     table = _rows_for(model, X)
-    labels, resolution = as_labels(y, len(table)), whole_number("resolution", resolution, 2, 2000)
+    labels = as_labels(y, len(table))
+    resolution = whole_number("resolution", resolution, 2, 2000)
     pair = column_positions(columns, table.names) if table.shape[1] > 1 else []
     if len(pair) != 2 or pair[0] == pair[1]:
         raise InputError(f"Regions need two different columns of X's {table.shape[1]}, not {columns!r}.")

@@ -39,7 +39,8 @@ def plot_synthetic(
             f"This picture needs a fitted sampler such as SMOTE, not a {type(sampler).__name__}."
         )
     table, given = training_data(sampler, X, y)
-    labels, pair = sampler.classes_.searchsorted(np.asarray(given)), _two_columns(table, columns)
+    labels = sampler.classes_.searchsorted(np.asarray(given))
+    pair = _two_columns(table, columns)
     added = np.flatnonzero(sampler.origin_.synthetic | _is_repeat(sampler.origin_.source))
     shown = _thinned(added, whole_number("most", most, low=0))
 
@@ -95,7 +96,8 @@ def _draw_new_rows(
         handle.set_sizes(np.where(origin.synthetic[own], 20, 80))  # a copy shows as a ring round its original
         legend.append((handle, f"new in class {label(sampler.classes_[i])}"))
     legend = legend[:MOST_LISTED]
-    (source, partner, _), new = origin.take(origin.synthetic), new[origin.synthetic]
+    (source, partner, _) = origin.take(origin.synthetic)
+    new = new[origin.synthetic]
     if source.size:
         # Centres are numbered as if they stood below the rows.
         maker = getattr(sampler, "over_sampler_", getattr(sampler, "smote_", sampler))

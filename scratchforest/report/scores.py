@@ -45,7 +45,8 @@ def plot_sweep(sweep: Sweep, metric: str | Sequence[str] | None = None, ax: Axes
         raise InputError("plot_sweep draws the result of sweep. For that of compare, use plot_metric.")
     chosen = sweep.metrics if metric is None else metric
     metrics = [chosen] if isinstance(chosen, str) else chosen
-    values, ax = [sweep.values[name] for name in sweep.models], style.get_axes(ax)
+    values = [sweep.values[name] for name in sweep.models]
+    ax = style.get_axes(ax)
     numeric = all(
         isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value) for value in values
     )

@@ -1,6 +1,6 @@
 """What every picture shares: colours, markers, an axes to draw on, and users' text kept as text.
 
-Matplotlib is imported only when something is drawn, and its global settings are never changed.
+Each function imports what it needs of Matplotlib, to keep start-up quick. No global setting is changed.
 """
 
 from __future__ import annotations

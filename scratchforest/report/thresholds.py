@@ -31,7 +31,8 @@ def plot_threshold(forest: Any, ax: Axes | None = None) -> Axes:
         raise InputError("plot_threshold needs calibrated probabilities. Fit with decision=TunedThreshold().")
     expected, ax = decision.expected(), get_axes(ax)
     # Rising thresholds. Between two of them the same rows are called positive as at the higher one.
-    thresholds, measures = np.append(0, expected.thresholds[::-1]), expected.measures()
+    thresholds = np.append(0, expected.thresholds[::-1])
+    measures = expected.measures()
     lines, names = [], list(MEASURES.values())
     for position, name in enumerate(MEASURES):
         values = np.append(measures[name][-1], measures[name][::-1])

@@ -125,7 +125,9 @@ def _draw(ax: Axes, tree: Tree, boxes: list[Box]) -> None:
     class Branches(LineCollection):
         def draw(self, renderer: Any) -> None:
             """Size the labels, which are drawn next. Until now, a layout may resize the axes."""
-            (across, down), (left, right), (low, high) = _room(ax), ax.get_xlim(), ax.get_ylim()
+            (across, down) = _room(ax)
+            (left, right) = ax.get_xlim()
+            (low, high) = ax.get_ylim()
             for text in texts:
                 text.set_fontsize(min(FONT, across / abs(right - left), down / abs(high - low) / LINE))
             super().draw(renderer)

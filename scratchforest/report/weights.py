@@ -26,7 +26,8 @@ def plot_tiers(fitted: object, ax: Axes | None = None, most_names: int = 40) -> 
     are simply kept or dropped. Past `most_names` columns, the bars are numbered by rank instead of named.
     """
     part, tier, names = _tiers_of(fitted)
-    weights, order = part.feature_importances_, best_first(part.feature_importances_)
+    weights = part.feature_importances_
+    order = best_first(part.feature_importances_)
     order = np.concatenate([part.kept_, order[tier[order] < 0]])
     named = len(order) <= whole_number("most_names", most_names, low=0)
     ax = get_axes(ax, (6.4, max(2.4, 1.2 + 0.2 * len(order)) if named else 4.8))

@@ -66,7 +66,8 @@ class Bootstrap(Estimator):
     def _resampled(
         self, X: Table, labels: np.ndarray, classes: np.ndarray, drawn: np.ndarray, seed: int
     ) -> Bag:
-        rows, sampler = np.arange(len(drawn)).repeat(drawn), seeded_clone(self.sampler, seed)
+        rows = np.arange(len(drawn)).repeat(drawn)
+        sampler = seeded_clone(self.sampler, seed)
         if hasattr(sampler, "random_state"):
             sampler.random_state = seed  # one fixed seed would make the same choices in every bag
         table, new_labels = resample(sampler, X[rows], labels[rows], classes)
@@ -74,11 +75,9 @@ class Bootstrap(Estimator):
             return Bag(drawn, np.zeros_like(drawn), table.values, new_labels)
         is_new = sampler.origin_.partner >= 0
         counts = np.bincount(rows[sampler.origin_.source[~is_new]], minlength=len(drawn))
-        return (
-            Bag(drawn, counts, table.values[is_new], new_labels[is_new])
-            if is_new.any()
-            else Bag(drawn, counts)
-        )
+        if not is_new.any():
+            return Bag(drawn, counts)
+        return Bag(drawn, counts, table.values[is_new], new_labels[is_new])
 
 
 class NoBagging(Estimator):

@@ -73,6 +73,7 @@ class BorderlineSMOTE(SMOTE):
 
     @property
     def danger_(self) -> np.ndarray:
+        """(n_danger,) the positions of the rows in danger."""
         return np.flatnonzero(in_danger(self.n_rivals_, self.m_))
 
     def _prepare(self, n_rows: int) -> None:

@@ -62,7 +62,8 @@ class ClusterSMOTE(OverSampler):
         self.cluster_centers_ = np.empty((0, table.shape[1]))
         self.kmeans_: dict[Any, KMeans] = {}
         for position, n_new in growing.items():
-            members, label = np.flatnonzero(labels == position), self.classes_[position].item()
+            members = np.flatnonzero(labels == position)
+            label = self.classes_[position].item()
             if len(members) == 1:
                 added.append(copies_of_only_row(members, n_new, label))
                 continue
@@ -88,5 +89,6 @@ class ClusterSMOTE(OverSampler):
                 f'Each cluster of class "{label}" holds just one different row, so the new rows are copies. '
                 "Lower n_clusters, or use SMOTE."
             )
-        self.kmeans_[label], self.cluster_centers_ = kmeans, np.vstack([self.cluster_centers_, centres])
+        self.kmeans_[label] = kmeans
+        self.cluster_centers_ = np.vstack([self.cluster_centers_, centres])
         return kmeans.labels_

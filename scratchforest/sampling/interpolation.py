@@ -15,7 +15,7 @@ Line = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]
 
 @equation("x_new = x + u * (x_nn - x)", source="Wang and Liu, eq. 2 (Chawla's SMOTE)", status="standard")
 def toward_neighbour(x: np.ndarray, x_nn: np.ndarray, u: np.ndarray) -> np.ndarray:
-    """The point a share `u` of the way from row `x` to its neighbour `x_nn`.
+    """A new row between row `x` (at `u` = 0) and its neighbour `x_nn` (at `u` = 1).
 
     `x`, `x_nn` and the result are (n_new, n_columns); `u` is (n_new, 1), in [0, 1).
     """
@@ -24,7 +24,7 @@ def toward_neighbour(x: np.ndarray, x_nn: np.ndarray, u: np.ndarray) -> np.ndarr
 
 @equation("x_new = c + u * (x - c)", source="Wang and Liu, eq. 3", status="reconstructed")
 def toward_member(c: np.ndarray, x: np.ndarray, u: np.ndarray) -> np.ndarray:
-    """The point a share `u` of the way from cluster centre `c` to member `x`; shapes as above.
+    """A new row between the centre `c` (at `u` = 0) and a member `x` of its cluster; shapes as above.
 
     The paper's prose puts new rows on that line, so we draw one `u` for a row. One for each column
     would fill a box instead.

@@ -88,7 +88,8 @@ class KMeans(Estimator):
         """The work of `fit`, on checked rows. A sampler that clusters one class lends all rows' `ranges`."""
         max_iter = whole_number("max_iter", self.max_iter)
         self.columns_, self.seed_ = table.columns, resolve_seed(self.random_state)
-        self.data_hash_, self.ranges_lent_ = data_hash(table.values), ranges is not None
+        self.data_hash_ = data_hash(table.values)
+        self.ranges_lent_ = ranges is not None
         self.ranges_ = ranges or measuring_ranges(table, self.scale)
         points = Points(in_ranges(table, self.ranges_))
         self.measured_starts_ = self._starts(table, points)

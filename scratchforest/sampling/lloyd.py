@@ -137,7 +137,8 @@ class Points:
         terms: np.ndarray, n_clusters: int, joining: np.ndarray, leaving: np.ndarray | None = None
     ) -> np.ndarray:
         """(n_clusters, n_terms) what each cluster gains from the rows `joining` it, less those `leaving`."""
-        clusters, totals = np.arange(n_clusters)[:, None], np.zeros((n_clusters, len(terms)))
+        clusters = np.arange(n_clusters)[:, None]
+        totals = np.zeros((n_clusters, len(terms)))
         for block in blocks(len(joining), BLOCK_CELLS // n_clusters):
             signs = (joining[block] == clusters).astype(np.float64)
             if leaving is not None:

@@ -33,7 +33,8 @@ def spread_starts(points: Points, n_clusters: int, rng: np.random.Generator) -> 
     """(at most n_clusters, n_columns) k-means++: a random row, then rows drawn in favour of the far ones."""
     n_rows = len(points.values)
     starts = [points.filled(points.values[[rng.integers(n_rows)]])]
-    nearest, only_cluster = np.full(n_rows, np.inf), np.zeros(n_rows, dtype=np.intp)
+    nearest = np.full(n_rows, np.inf)
+    only_cluster = np.zeros(n_rows, dtype=np.intp)
     while len(starts) < n_clusters:
         nearest = np.minimum(nearest, points.distances(starts[-1], only_cluster))
         if not nearest.any():

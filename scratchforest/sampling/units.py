@@ -37,7 +37,7 @@ def measuring_ranges(table: Table, scale: Any) -> Ranges:
         np.fmax.reduce(table.values, None, initial=0), -np.fmin.reduce(table.values, None, initial=0)
     )
     power = int(np.frexp(largest)[1])
-    unit = 2.0 ** (power - min(max(power, -400), 480))
+    unit = 2.0 ** (power - min(max(power, -400), 480))  # 1 from 2^-400 to 2^480, where squares are safe
     return np.zeros(len(nominal)), np.where(nominal, 1.0, unit)
 
 

@@ -31,7 +31,7 @@ class Encoding(NamedTuple):
         return np.where(self.kind == VALUE, np.where(gaps, self.value, cells), indicators)
 
     def names(self, columns: tuple[Column, ...]) -> list[str]:
-        """What each encoded column is called: "age", "age is missing" or "(sex = f)"."""
+        """What each encoded column is called: "age", "(age is missing)" or "(sex = f)"."""
         names = []
         for source, kind, value in zip(self.source, self.kind, self.value, strict=True):
             name, categories = columns[source]
@@ -57,8 +57,8 @@ def learn_encoding(X: Table) -> Encoding:
             continue
         seen, counts = np.unique(known, return_counts=True)
         if len(seen) > MOST_INDICATORS:
-            repeats = len(seen) <= len(known) / 2  # if not, it is nearly an identifier
-            made += [(source, VALUE, known[len(known) // 2])] * repeats
+            if len(seen) <= len(known) / 2:  # if not, it is nearly an identifier
+                made.append((source, VALUE, known[len(known) // 2]))
             seen = seen[counts > max(1, len(known) / MOST_INDICATORS)]
         elif len(seen) == 2:
             seen = seen[1:]

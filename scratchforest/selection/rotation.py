@@ -11,7 +11,7 @@ from scratchforest.core.scaling import column_ranges, scale_to_range
 from scratchforest.core.segments import blocks
 from scratchforest.core.settings import resolve_seed, whole_number
 from scratchforest.core.table import Column, Table
-from scratchforest.selection.encoding import learn_encoding
+from scratchforest.selection.encoding import VALUE, learn_encoding
 from scratchforest.selection.random_features import RandomFeatures
 
 ROWS_FOR_AXES = 200  # few, so that the same columns get other axes in another group
@@ -65,10 +65,8 @@ class RotatedFeatures(RandomFeatures):
         encoded = self.encoding_.apply(table)
         self.low_, self.high_ = column_ranges(encoded)
         scaled = scale_to_range(encoded, self.low_, self.high_)  # so that no square overflows
-        self.mean_, self.deviation_ = (
-            scaled.mean(axis=0),
-            np.where(self.high_ > self.low_, scaled.std(axis=0), 1),
-        )
+        self.mean_ = scaled.mean(axis=0)
+        self.deviation_ = np.where(self.high_ > self.low_, scaled.std(axis=0), 1)
         self.kept_ = np.arange(2 * encoded.shape[1])
         return self
 
@@ -94,12 +92,15 @@ class RotatedFeatures(RandomFeatures):
     def view_columns(self, group: int) -> tuple[Column, ...]:
         """The names of a group's columns. A rotated one shows its largest terms: 0.71 z(a) - 0.70 z(b) ..."""
         names, sums = self.encoding_.names(self.columns_), []
+        kinds = zip(names, self.encoding_.kind, strict=True)
+        scores = [f"z({name})" if kind == VALUE else f"z{name}" for name, kind in kinds]
         for members, axis in zip(self.members_[group].T, self.axes_[group].T, strict=True):
             largest = np.argsort(-np.abs(axis), kind="stable")[: np.count_nonzero(axis)]
-            terms = [f"{'+-'[int(axis[i] < 0)]} {abs(axis[i]):.2f} z({names[members[i]]})" for i in largest]
-            sums.append(
-                " ".join(terms[:TERMS_NAMED] + ["..."] * (len(terms) > TERMS_NAMED)).removeprefix("+ ")
-            )
+            terms = [
+                f"{'-' if axis[i] < 0 else '+'} {abs(axis[i]):.2f} {scores[members[i]]}" for i in largest
+            ]
+            more = " ..." if len(terms) > TERMS_NAMED else ""
+            sums.append(" ".join(terms[:TERMS_NAMED]).removeprefix("+ ") + more)
         return tuple(Column(name) for name in names + sums)
 
     def credit(self, groups: np.ndarray, features: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -128,5 +129,6 @@ class RotatedFeatures(RandomFeatures):
         scatter = np.einsum("hir,hjr->hij", centred, centred)
         scatter -= np.eye(size) * (hands < 0)[:, None]  # a padded axis then comes last, and is cut off
         axes = np.linalg.eigh(scatter).eigenvectors[:, :, ::-1] * (hands >= 0)[:, :, None]
-        members, axes = np.maximum(hands, 0).repeat(size, axis=0), axes.transpose(0, 2, 1).reshape(-1, size)
+        members = np.maximum(hands, 0).repeat(size, axis=0)
+        axes = axes.transpose(0, 2, 1).reshape(-1, size)
         return members[:width].T.copy(), axes[:width].T.copy()

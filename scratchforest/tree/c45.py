@@ -84,7 +84,8 @@ class C45Tree(Classifier):
         self.weights_hash_ = data_hash(weights)
         self.tie_order_ = self._tie_order()
         confidence = real_number("confidence", self.confidence, 1e-6, 1)
-        raising, rules = flag("subtree_raising", self.subtree_raising), self.rules()
+        raising = flag("subtree_raising", self.subtree_raising)
+        rules = self.rules()
         if not weights.all():
             table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
         self.nodes_ = collapse(self.grow(table, labels, weights))
@@ -159,6 +160,7 @@ class C45Tree(Classifier):
 
     @property
     def n_leaves_(self) -> int:
+        """J48's number of leaves, the empty ones included."""
         return int(np.count_nonzero(self.tree().nodes.feature < 0))
 
     def __str__(self) -> str:

@@ -47,7 +47,8 @@ def find_crowns(nodes: Nodes) -> Crowns:
     """Grow each crown from its root, always by the test that the most training weight reached."""
     trees = np.arange(len(nodes.roots))
     node = np.tile(nodes.roots.astype(np.intp)[:, None], 2 * N_TESTS + 1)
-    traffic, place = np.zeros(node.shape), np.full((len(trees), N_TESTS), NO_PLACE, dtype=np.uint8)
+    traffic = np.zeros(node.shape)
+    place = np.full((len(trees), N_TESTS), NO_PLACE, dtype=np.uint8)
     new = slice(0, 1)
     for test in range(N_TESTS):
         traffic[:, new] = nodes.counts[:, node[:, new]].sum(axis=0) * ~np.isnan(nodes.threshold[node[:, new]])

@@ -1,4 +1,7 @@
-"""Send many rows down many trees at once."""
+"""Send many rows down many trees at once.
+
+`take` is given a `mode` because that is quicker than its check of every index.
+"""
 
 from typing import NamedTuple
 
@@ -11,9 +14,8 @@ from scratchforest.tree.frontier import join
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.rules import branch_fraction
 
-KEEP_GOING = (
-    0.6  # rows that have arrived are dropped once the rest are fewer than this: it costs about a step
-)
+# Dropping the rows that have arrived costs about a step, so it waits until only this share is still going.
+KEEP_GOING = 0.6
 
 
 class Pieces(NamedTuple):
@@ -24,6 +26,7 @@ class Pieces(NamedTuple):
     share: np.ndarray
 
     def take(self, chosen: np.ndarray) -> "Pieces":
+        """The pieces at some positions."""
         return Pieces(self.walker[chosen], self.node[chosen], self.share[chosen])
 
 
@@ -41,6 +44,7 @@ class Rows(NamedTuple):
 
     @staticmethod
     def of(X: Table) -> "Rows":
+        """Flatten a table, and note once what every step would otherwise ask."""
         nominal, has_gaps = X.nominal, bool(np.isnan(X.values).any())
         return Rows(X.values.ravel(), X.shape[1], nominal, has_gaps, not (has_gaps or nominal.any()))
 
@@ -131,7 +135,8 @@ def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> 
     while (unsure := unsure[low[unsure] < high[unsure]]).size:
         middle = (low[unsure] + high[unsure]) // 2
         too_low = nodes.branch[middle] < categories[unsure]
-        low[unsure[too_low]], high[unsure[~too_low]] = middle[too_low] + 1, middle[~too_low]
+        low[unsure[too_low]] = middle[too_low] + 1
+        high[unsure[~too_low]] = middle[~too_low]
     return np.where(nodes.branch[high] == categories, high, at)
 
 

@@ -75,7 +75,8 @@ def roots_of(
 ) -> Frontier:
     """A root for each bag of rows and weights. Where the table has `gaps`, rows will break into fractions."""
     rows, weights = (np.concatenate(part) for part in zip(*bags, strict=True))
-    trees, lengths = np.arange(len(bags)), np.array([len(bag_rows) for bag_rows, _ in bags])
+    trees = np.arange(len(bags))
+    lengths = np.array([len(bag_rows) for bag_rows, _ in bags])
     labels = labels.astype(np.min_scalar_type(n_classes)).take(rows)
     counts = np.bincount((trees * n_classes).repeat(lengths) + labels, weights, len(bags) * n_classes)
     if not gaps and weights.max() < 256 and (weights.astype(np.uint8) == weights).all():

@@ -2,6 +2,8 @@
 
 At each level it takes the open nodes of all the trees (`frontier.py`), finds their best tests (`search.py`)
 and sends their rows down the branches (`partition.py`). It makes the same choices as `textbook.py`.
+
+In all these files, `take(..., mode="wrap")` is there for speed: it skips the check of every index.
 """
 
 from collections.abc import Callable

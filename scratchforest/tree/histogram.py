@@ -15,7 +15,9 @@ def count_into_bins(
 
     `ranks` is (n_tried, n_entries), `n_bins` is (n_tried, n_nodes), and `sizes` is (n_entries,).
     """
-    labels, weights, total = front.entries.labels, front.entries.weights, int(n_bins.sum())
+    labels = front.entries.labels
+    weights = front.entries.weights
+    total = int(n_bins.sum())
     first_bins = starts_of(n_bins.ravel())
     bins = first_bins.reshape(n_bins.shape).repeat(front.lengths, axis=1)
     bins += ranks
@@ -23,7 +25,8 @@ def count_into_bins(
     histogram = _add_up(places, packing.in_lane(labels, weights), packing.n_words * total).reshape(-1, total)
 
     filled = np.flatnonzero(histogram[0] != 0 if packing.n_words == 1 else histogram.any(axis=0))
-    words, starts = histogram.take(filled, axis=1), filled.searchsorted(first_bins)
+    words = histogram.take(filled, axis=1)
+    starts = filled.searchsorted(first_bins)
     ends = np.append(starts[1:], len(filled))
     return Items(
         ends,

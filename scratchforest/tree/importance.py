@@ -17,7 +17,8 @@ def shares_of(a: np.ndarray) -> np.ndarray:
 
 def impurity_decrease(nodes: Nodes, criterion: Criterion) -> np.ndarray:
     """(n_nodes,) each node's gain times its weight; 0 at a leaf."""
-    inner, decrease = (nodes.feature >= 0).nonzero()[0], np.zeros(nodes.n_nodes)
+    inner = (nodes.feature >= 0).nonzero()[0]
+    decrease = np.zeros(nodes.n_nodes)
     if not inner.size:
         return decrease
     widths, children = nodes.n_children[inner], nodes.children(inner)

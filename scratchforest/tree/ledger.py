@@ -12,12 +12,16 @@ from scratchforest.tree.search import Tests
 
 
 class _Born(NamedTuple):
+    """What is known of new nodes. `counts` is (n_classes, n_nodes), and the rest (n_nodes,)."""
+
     tree: np.ndarray
     branch: np.ndarray
     counts: np.ndarray
 
 
 class _Searched(NamedTuple):
+    """What nodes ask, and where their children are. Fields are (n_nodes,)."""
+
     node: np.ndarray
     feature: np.ndarray
     threshold: np.ndarray
@@ -47,11 +51,9 @@ class Ledger:
         nodes = leaves(born.counts, born.branch, roots=np.arange(self.n_trees))
         if self.searched:
             node, feature, threshold, first_child, n_children = join(self.searched)
-            nodes.feature[node], nodes.first_child[node], nodes.n_children[node] = (
-                feature,
-                first_child,
-                n_children,
-            )
+            nodes.feature[node] = feature
+            nodes.first_child[node] = first_child
+            nodes.n_children[node] = n_children
             nodes.threshold[node] = np.where((feature >= 0) & (n_categories[feature] == 0), threshold, np.nan)
         order = born.tree.astype(np.min_scalar_type(self.n_trees)).argsort(kind="stable")
         return nodes.select(order, nodes.roots), order

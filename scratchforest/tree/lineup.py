@@ -34,10 +34,17 @@ class Lineup(NamedTuple):
         """(n_items,) a value for each candidate, repeated for its items."""
         return of_candidate.repeat(self.ends - np.append(0, self.ends[:-1]))
 
+    def size_between(self, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+        """The size of the items from each of `starts` up to its end, in `size_unit`s."""
+        if self.running_size is None:
+            return ends - starts
+        return self.running_size[ends] - self.running_size[starts]
+
 
 def line_up(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing, rules: Rules) -> Lineup:
     """Line up every node's entries by each of its (n_tried, n_nodes) features."""
-    ranks, n_bins = table.at(front.entries.rows, tried, front.lengths), table.n_ranks.take(tried)
+    ranks = table.at(front.entries.rows, tried, front.lengths)
+    n_bins = table.n_ranks.take(tried)
     # C4.5 has a rule on the number of known entries, which a histogram does not keep.
     binned = not rules.c45 and n_bins.sum() * packing.n_words <= BINS_PER_ENTRY * ranks.size
     sizes, size_unit = front.entries.sizes, 1.0
@@ -56,7 +63,8 @@ def line_up(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing,
     if table.has_gaps:
         changes &= ranks != 0
         starts += np.add.reduceat(ranks == 0, starts, dtype=np.intp)
-    running, running_size = _running_sum(words), None if sizes is None else _running_sum(sizes)
+    running = _running_sum(words)
+    running_size = None if sizes is None else _running_sum(sizes)
     return Lineup(tried.ravel(), starts, ends, ranks, changes, mixed, running, running_size, size_unit)
 
 

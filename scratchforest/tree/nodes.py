@@ -26,6 +26,7 @@ class Nodes(NamedTuple):
 
     @property
     def n_nodes(self) -> int:
+        """How many nodes all the trees have together."""
         return len(self.feature)
 
     def children(self, nodes: np.ndarray) -> np.ndarray:
@@ -74,12 +75,11 @@ class Nodes(NamedTuple):
         place = np.append(0, firsts[self.parents()[1:]] + self.branch[1:])
         branch = np.append(0, ranges(0 * widths, widths))
         full = leaves(np.zeros((len(self.counts), len(branch))), branch, self.roots)
-        full.feature[place], full.threshold[place], full.n_children[place] = (
-            self.feature,
-            self.threshold,
-            widths,
-        )
-        full.first_child[place], full.counts[:, place] = np.where(widths > 0, firsts, place), self.counts
+        full.feature[place] = self.feature
+        full.threshold[place] = self.threshold
+        full.n_children[place] = widths
+        full.first_child[place] = np.where(widths > 0, firsts, place)
+        full.counts[:, place] = self.counts
         return full
 
     def compacted(self) -> "Nodes":
@@ -96,7 +96,8 @@ class Nodes(NamedTuple):
 def leaves(counts: np.ndarray, branch: np.ndarray, roots: np.ndarray) -> Nodes:
     """A table of nodes with (n_classes, n_nodes) `counts` that are all leaves, for the caller to link up."""
     feature, n_children = (np.full(len(branch), fill, dtype=np.int32) for fill in (-1, 0))
-    threshold, first_child = np.full(len(branch), np.nan), np.arange(len(branch), dtype=np.int32)
+    threshold = np.full(len(branch), np.nan)
+    first_child = np.arange(len(branch), dtype=np.int32)
     return Nodes(
         roots, feature, threshold, first_child, n_children, branch.astype(np.int32), counts.astype(float)
     )

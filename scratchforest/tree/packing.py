@@ -30,24 +30,24 @@ class Packing(NamedTuple):
         if counts.dtype.kind == "f":
             return Packing(len(counts), np.dtype(np.int64), np.dtype(np.int64), fixed_point(counts.max()))
         lane = np.min_scalar_type(int(counts.max()))
-        return Packing(
-            len(counts), lane, np.dtype(np.uint32 if lane.itemsize * len(counts) <= 4 else np.uint64), None
-        )
+        word = np.dtype(np.uint32 if lane.itemsize * len(counts) <= 4 else np.uint64)
+        return Packing(len(counts), lane, word, None)
 
     @property
     def per_word(self) -> int:
+        """How many classes one word holds."""
         return self.word.itemsize // self.lane.itemsize
 
     @property
     def n_words(self) -> int:
+        """How many words hold all the classes."""
         return math.ceil(self.n_classes / self.per_word)
 
     def in_lane(self, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
         """(n,) each weight in its class's lane. That lane is in word `label // per_word`."""
         if self.scale is not None:
-            return np.ceil(weights * self.scale).astype(
-                self.word
-            )  # up, so that no row comes to weigh nothing
+            # Rounded up, so that no row comes to weigh nothing.
+            return np.ceil(weights * self.scale).astype(self.word)
         lanes = labels if self.n_words == 1 else labels & (self.per_word - 1)
         return np.left_shift(weights, lanes * (8 * self.lane.itemsize), dtype=self.word)
 

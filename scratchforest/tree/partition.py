@@ -25,7 +25,8 @@ def partition(
 ) -> tuple[Children, Frontier]:
     """The children of the nodes that have a test, and the open ones among them, numbered from `first_id`."""
     features = np.maximum(tests.feature, 0)
-    ranks, n_categories = table.at(front.entries.rows, features, front.lengths), table.n_categories[features]
+    ranks = table.at(front.entries.rows, features, front.lengths)
+    n_categories = table.n_categories[features]
     goes_right = ranks > tests.rank.repeat(front.lengths)
     if front.counts.dtype.kind == "i" and not n_categories.any():
         return _in_two(front, tests.feature >= 0, goes_right, rules, depth, first_id)
@@ -42,7 +43,9 @@ def _in_two(
     front: Frontier, has_test: np.ndarray, goes_right: np.ndarray, rules: Rules, depth: int, first_id: int
 ) -> tuple[Children, Frontier]:
     """Whole rows and numeric tests: the usual case, which needs no sort. All the left children come first."""
-    entries, starts, packing = front.entries, starts_of(front.lengths), Packing.fitting(front.counts)
+    entries = front.entries
+    starts = starts_of(front.lengths)
+    packing = Packing.fitting(front.counts)
     words = packing.spread(entries.labels, packing.in_lane(entries.labels, entries.weights * goes_right))
     right = packing.unpack(np.add.reduceat(words, starts, axis=1, dtype=packing.word))
     n_right = np.add.reduceat(goes_right.astype(np.int32), starts, dtype=np.int32)
@@ -54,7 +57,8 @@ def _in_two(
     order = np.concatenate([(stays[0] & ~goes_right).nonzero()[0], (stays[1] & goes_right).nonzero()[0]])
 
     branch, parent = is_open.nonzero()
-    opened, ids = is_open.ravel().nonzero()[0], first_id + 2 * (has_test.cumsum() - 1)[parent] + branch
+    opened = is_open.ravel().nonzero()[0]
+    ids = first_id + 2 * (has_test.cumsum() - 1)[parent] + branch
     frontier = Frontier(
         ids, front.trees[parent], counts.take(opened, axis=1), lengths[opened], entries.take(order)
     )
@@ -73,14 +77,17 @@ class _Slots(NamedTuple):
 
 def _find_slots(lengths: np.ndarray, n_branches: np.ndarray, branches: np.ndarray) -> _Slots:
     """`branches` is (n_entries,) counted from 1, with 0 for a gap."""
-    firsts, n_slots = starts_of(n_branches + 1), n_branches.sum() + len(lengths)
+    firsts = starts_of(n_branches + 1)
+    n_slots = n_branches.sum() + len(lengths)
     slots = firsts.repeat(lengths)
     slots += branches
     if n_slots <= 4 * len(slots):
-        used, parent = np.arange(n_slots), np.arange(len(lengths)).repeat(n_branches + 1)
+        used = np.arange(n_slots)
+        parent = np.arange(len(lengths)).repeat(n_branches + 1)
     else:  # small nodes split by a column of many categories, most of which they do not hold
         used, which = np.unique(np.append(slots, firsts), return_inverse=True)
-        parent, slots = firsts.searchsorted(used, side="right") - 1, which[: len(slots)]
+        parent = firsts.searchsorted(used, side="right") - 1
+        slots = which[: len(slots)]
     return _Slots(parent, used - firsts[parent] - 1, slots)
 
 
@@ -94,7 +101,9 @@ def _in_many(
     first_id: int,
 ) -> tuple[Children, Frontier]:
     """Any number of branches, and fractions of rows."""
-    entries, n_classes, (parent, branch, slots) = front.entries, len(front.counts), found
+    entries = front.entries
+    n_classes = len(front.counts)
+    (parent, branch, slots) = found
     counts = np.bincount(slots * n_classes + entries.labels, entries.weights, len(parent) * n_classes)
     counts = counts.reshape(-1, n_classes).T.astype(front.counts.dtype, order="C")
     sizes = np.bincount(slots, entries.sizes, len(parent))
@@ -110,7 +119,8 @@ def _in_many(
 
     opened, born = is_open.nonzero()[0], is_child.nonzero()[0]
     order, lengths = _group(slots, opened, len(parent))
-    ids, trees = first_id - 1 + is_child.cumsum()[opened], front.trees[parent[opened]]
+    ids = first_id - 1 + is_child.cumsum()[opened]
+    trees = front.trees[parent[opened]]
     frontier = Frontier(ids, trees, counts.take(opened, axis=1), lengths, entries.take(order))
     return Children(parent[born], branch[born], counts.take(born, axis=1)), frontier
 

@@ -54,7 +54,8 @@ def estimated_errors(counts: np.ndarray, confidence: float) -> np.ndarray:
     errors, filled = training_errors(counts), counts.sum(axis=0) >= EPSILON
     if confidence > 0.5:  # there is no upper limit to speak of
         return errors
-    weight, at_least_one = np.where(filled, counts.sum(axis=0), 1.0), np.maximum(errors, 1)
+    weight = np.where(filled, counts.sum(axis=0), 1.0)
+    at_least_one = np.maximum(errors, 1)
     rate = np.minimum(corrected_error_rate(at_least_one, weight), 1)
     upper = errors_at_upper_limit(weight, rate, normal_quantile(confidence))
     upper = np.where(rate < 1, upper, np.maximum(weight, at_least_one))

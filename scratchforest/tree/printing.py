@@ -24,7 +24,8 @@ class Tree(NamedTuple):
 
     def walk(self) -> Iterator[tuple[int, int, int]]:
         """(node, parent, depth) for every node below the root, each followed by its subtree."""
-        firsts, widths = self.nodes.first_child.tolist(), self.nodes.n_children.tolist()
+        firsts = self.nodes.first_child.tolist()
+        widths = self.nodes.n_children.tolist()
         waiting = [(0, -1, 0)]
         while waiting:
             node, parent, depth = waiting.pop()
@@ -38,7 +39,8 @@ class Tree(NamedTuple):
 
     def answer(self, node: int, parent: int) -> str:
         """What leads from `parent` to `node`: "<= 75", "> 75" or "= sunny"."""
-        categories, branch = self.columns[self.nodes.feature[parent]].categories, self.nodes.branch[node]
+        categories = self.columns[self.nodes.feature[parent]].categories
+        branch = self.nodes.branch[node]
         if categories is not None:
             return f"= {categories[branch]}"
         return f"{'>' if branch else '<='} {self._threshold(float(self.nodes.threshold[parent]))}"
@@ -69,7 +71,8 @@ class Tree(NamedTuple):
 
     def to_rules(self) -> str:
         """One if-then rule for each leaf. A bound that a later one tightens is left out."""
-        lines, path = [], [dict[tuple[str, str], str]()]
+        lines = []
+        path: list[dict[tuple[str, str], str]] = [{}]  # the conditions at each depth, by column and sign
         for node, parent, depth in self.walk():
             name, answer = self.asks(parent), self.answer(node, parent)
             path[depth:] = [path[depth - 1] | {(name, answer[0]): f"{name} {answer}"}]

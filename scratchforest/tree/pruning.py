@@ -25,6 +25,7 @@ class Placed(NamedTuple):
     at: np.ndarray
 
     def take(self, chosen: np.ndarray) -> "Placed":
+        """Some of the rows."""
         return Placed(self.rows[chosen], self.weights[chosen], self.at[chosen])
 
 
@@ -50,9 +51,11 @@ class Pruner:
     raising: bool
 
     def prune(self, grown: Nodes) -> Nodes:
+        """The `grown` tree, pruned."""
         # Raising can send rows down a branch that none took before, so every branch needs its leaf.
         tree = self.tree = grown.with_every_branch(self.X.n_categories)
-        self.values, self.has_gaps = np.ascontiguousarray(self.X.values), bool(np.isnan(self.X.values).any())
+        self.values = np.ascontiguousarray(self.X.values)
+        self.has_gaps = bool(np.isnan(self.X.values).any())
         self.parents = np.append(tree.n_nodes, tree.parents()[1:])
         self.unsettled = np.append(tree.feature >= 0, False)  # the extra place stands for the root's parent
         self.estimate = estimated_errors(tree.counts, self.confidence)  # of the leaves below a settled node
@@ -69,7 +72,8 @@ class Pruner:
     def _judge(self, nodes: np.ndarray, below: Placed) -> Placed:
         """Settle or raise the `nodes`, given the rows at their children. Returns the rows' new places."""
         tree, children = self.tree, self.tree.children(nodes)
-        firsts, weights = starts_of(tree.n_children[nodes]), tree.counts[:, children].sum(axis=0)
+        firsts = starts_of(tree.n_children[nodes])
+        weights = tree.counts[:, children].sum(axis=0)
         is_heaviest = weights > np.maximum.reduceat(weights, firsts).repeat(tree.n_children[nodes]) - EPSILON
         heaviest = np.maximum.reduceat(children * is_heaviest, firsts)  # of equals, the last
         here = self._merged(below._replace(at=self.parents[below.at]))
@@ -81,7 +85,8 @@ class Pruner:
             as_branch[inner] = self._if_raised(nodes[inner], heaviest[inner], below, here)
         becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch)
 
-        self.unsettled[nodes], self.estimate[nodes] = False, np.where(becomes_leaf, as_leaf, as_tree)
+        self.unsettled[nodes] = False
+        self.estimate[nodes] = np.where(becomes_leaf, as_leaf, as_tree)
         tree.make_leaves(nodes[becomes_leaf])
         if not is_raised.any():
             return here
@@ -133,10 +138,8 @@ class Pruner:
             placed = self._step(placed.take(~arrived))
             if recount:
                 touched, counts = self._count(placed)
-                tree.counts[:, touched], self.estimate[touched] = (
-                    counts,
-                    estimated_errors(counts, self.confidence),
-                )
+                tree.counts[:, touched] = counts
+                self.estimate[touched] = estimated_errors(counts, self.confidence)
 
     def _step(self, placed: Placed) -> Placed:
         """Move rows to their children. Those that lack the value are shared out as the others' weight is."""

@@ -40,10 +40,8 @@ class Ranked(NamedTuple):
         """The largest value of each feature that is not above its threshold."""
         lowered = thresholds.copy()
         for feature in np.unique(features):
-            values, mine = (
-                self.distinct[self.offsets[feature] : self.offsets[feature + 1]],
-                features == feature,
-            )
+            values = self.distinct[self.offsets[feature] : self.offsets[feature + 1]]
+            mine = features == feature
             lowered[mine] = values[values.searchsorted(thresholds[mine], side="right") - 1]
         return lowered
 
@@ -57,7 +55,9 @@ def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
         ranks[:, block] = block_ranks.T
         distinct.append(block_distinct)
         lengths.append(block_lengths)
-    n_values, nominal, gaps = np.concatenate([*lengths, [0]]), n_categories > 0, np.isnan(values)
+    n_values = np.concatenate([*lengths, [0]])
+    nominal = n_categories > 0
+    gaps = np.isnan(values)
     ranks[:, nominal] = np.nan_to_num(values[:, nominal]) + 1
     ranks[gaps] = 0
     n_ranks = np.where(nominal, n_categories, n_values[:-1]) + 1

@@ -94,7 +94,8 @@ def first_best_of_each(
     values: np.ndarray, lengths: np.ndarray, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """`first_best` in every segment: (n_segments,) positions in `values`, and whether there was a winner."""
-    segment, top = np.arange(len(lengths)).repeat(lengths), np.full(len(lengths), -np.inf)
+    segment = np.arange(len(lengths)).repeat(lengths)
+    top = np.full(len(lengths), -np.inf)
     np.maximum.at(top, segment, values)
     near = (values >= (top - 2 * tolerance).take(segment, mode="wrap")).nonzero()[0]
     winner, found = np.full(len(lengths), len(values) - 1), top > tolerance

@@ -44,7 +44,8 @@ class Scorer:
 
     def score(self, u: np.ndarray | None, table: Ranked) -> Scores:
         """`u` places the random thresholds, if they are random."""
-        n, nominal = len(self.node), table.n_categories.take(self.line.features) > 0
+        n = len(self.node)
+        nominal = table.n_categories.take(self.line.features) > 0
         cuts, thresholds = choose_cuts(self.line, u, table, self.rules)
         low, high = np.zeros((2, n), dtype=self.line.ranks.dtype)
         scores = Scores(np.zeros(n, dtype=bool), np.zeros(n), np.zeros(n), low, high, thresholds)
@@ -61,7 +62,8 @@ class Scorer:
         n_cuts[1:] -= n_cuts[:-1].copy()
         live = n_cuts.nonzero()[0]
         n_cuts = n_cuts[live]
-        owner, running = live.repeat(n_cuts), self.line.running.take(cuts + 1, axis=1, mode="wrap")
+        owner = live.repeat(n_cuts)
+        running = self.line.running.take(cuts + 1, axis=1, mode="wrap")
         left = running - self.before.take(owner, axis=1, mode="wrap")
         right = self.after.take(owner, axis=1, mode="wrap") - running
         both_sides = self._impurity(left, owner) + self._impurity(right, owner)
@@ -90,28 +92,22 @@ class Scorer:
         all_ends = closes.nonzero()[0] + 1
         first, last = all_ends.searchsorted([line.starts[nominal], line.ends[nominal]], side="right")
         n_branches = last - first
-        ends, firsts, owner = (
-            all_ends[ranges(first, n_branches)],
-            starts_of(n_branches),
-            nominal.repeat(n_branches),
-        )
+        ends = all_ends[ranges(first, n_branches)]
+        firsts = starts_of(n_branches)
+        owner = nominal.repeat(n_branches)
         starts = np.roll(ends, 1)
         starts[firsts] = line.starts[nominal]
 
         branches = line.running.take(ends, axis=1) - line.running.take(starts, axis=1)
-        sizes = (
-            ends - starts
-            if line.running_size is None
-            else line.running_size[ends] - line.running_size[starts]
-        )
-        is_large = sizes >= (rules.min_leaf - EPSILON) * line.size_unit
+        is_large = line.size_between(starts, ends) >= (rules.min_leaf - EPSILON) * line.size_unit
         valid = np.add.reduceat(is_large, firsts, dtype=np.intp) >= 2
         impurity = np.add.reduceat(self._impurity(branches, owner), firsts)
         gain = split_gain(self.known_impurity[nominal], impurity, self.mass[nominal])
         weights, weight = self._weight(branches), self.weight[nominal]
         known = np.add.reduceat(weights, firsts)
         gain *= valid & (gain * known >= rules.tolerance)
-        scores.valid[nominal], scores.gain[nominal] = valid if rules.c45 else gain > rules.tolerance, gain
+        scores.valid[nominal] = valid if rules.c45 else gain > rules.tolerance
+        scores.gain[nominal] = gain
         phi_b = np.add.reduceat(x_log_x_up_to(weight)(weights), firsts)
         scores.split_information[nominal] = split_information(weight, known, phi_b)
 

@@ -54,7 +54,8 @@ def search(
     winner, found = first_best_of_each(merit.T.ravel(), np.full(n_nodes, n_tried), rules.tolerance)
     winner = winner % n_tried * n_nodes + np.arange(n_nodes)
 
-    feature, low = tried.take(winner), scores.low[winner].astype(table.ranks.dtype)
+    feature = tried.take(winner)
+    low = scores.low[winner].astype(table.ranks.dtype)
     if scores.threshold is None:
         threshold = threshold_between(
             table.value(feature, low), table.value(feature, scores.high[winner]), 0.5

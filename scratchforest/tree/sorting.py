@@ -27,7 +27,8 @@ def sort_entries(front: Frontier, ranks: np.ndarray, packing: Packing, sizes: np
         ranks, cargo = _sort_by_node(ranks, np.arange(len(labels), dtype=np.uint32), front.lengths)
         order = cargo.astype(np.intp)
         in_lane = packing.in_lane(labels, weights).take(order)
-        labels, sizes = labels.take(order), None if sizes is None else sizes.take(order)
+        labels = labels.take(order)
+        sizes = None if sizes is None else sizes.take(order)
 
     differs, mixed = _differs_from_next(ranks), _differs_from_next(labels)
     mixed[1:] |= ~differs[:-1]  # tied values may hide another class

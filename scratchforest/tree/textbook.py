@@ -1,4 +1,4 @@
-"""A decision tree grown one node at a time, in the plainest way. Read this before `growth.py`.
+"""A decision tree as a textbook grows it: node by node, with no shortcut. Read this before `growth.py`.
 
 Nothing here is used to fit a model. Worksheets replay it, and the tests hold the fast grower to it.
 """
@@ -139,11 +139,7 @@ def score_numeric(
     # Column i of `left` counts the rows up to and including the i-th.
     left = np.cumsum((sample.labels[order] == np.arange(n_classes)[:, None]) * sample.weights[order], axis=1)
 
-    least = least_side(sizes.sum(), rules.n_classes, rules.min_leaf) if rules.c45 else rules.min_leaf
-    left_size = np.cumsum(sizes)[:-1]
-    admissible = values[:-1] + rules.min_gap < values[1:]
-    admissible &= (left_size >= least - EPSILON) & (sizes.sum() - left_size >= least - EPSILON)
-    admissible &= not (rules.c45 and 2 * least - len(values) > EPSILON)
+    admissible = admissible_cuts(values, sizes, rules)
     if u is not None and len(values):
         drawn = float(threshold_between(values[0], values[-1], u))
         admissible &= (values[:-1] <= drawn) & (drawn < values[1:])
@@ -171,6 +167,16 @@ def score_numeric(
     )
 
 
+def admissible_cuts(values: np.ndarray, sizes: np.ndarray, rules: Rules) -> np.ndarray:
+    """(n_known - 1,) True between two sorted `values` that differ, if both sides would be large enough."""
+    least = least_side(sizes.sum(), rules.n_classes, rules.min_leaf) if rules.c45 else rules.min_leaf
+    left_size = np.cumsum(sizes)[:-1]
+    differ = values[:-1] + rules.min_gap < values[1:]
+    large_enough = (left_size >= least - EPSILON) & (sizes.sum() - left_size >= least - EPSILON)
+    too_few_rows = rules.c45 and 2 * least - len(values) > EPSILON  # C4.5 also counts them, unweighted
+    return differ & large_enough & (not too_few_rows)
+
+
 def gain_of(branches: np.ndarray, counts: np.ndarray, rules: Rules) -> np.ndarray:
     """(n_splits,) the gains of (n_classes, n_branches, n_splits) class weights, at a node with `counts`."""
     impurity, class_weights = rules.criterion.impurity, rules.criterion.class_weights
@@ -194,15 +200,17 @@ def place_threshold(column: np.ndarray, low: np.ndarray, high: np.ndarray, rules
 
 def divide(X: Table, sample: Sample, feature: int, threshold: float) -> list[Sample]:
     """The rows of each branch. A row that lacks the value enters every branch, as a fraction of itself."""
-    values, categories = X.values[sample.rows, feature], X.columns[feature].categories
+    values = X.values[sample.rows, feature]
+    categories = X.columns[feature].categories
     if categories is None:
         takes = [values <= threshold, values > threshold]
     else:
         takes = [values == category for category in range(len(categories))]
     known = np.array([sample.weights[taken].sum() for taken in takes])
-    fractions = (
-        branch_fraction(known, known.sum()) if known.sum() > EPSILON else np.full(len(takes), 1 / len(takes))
-    )
+    if known.sum() > EPSILON:
+        fractions = branch_fraction(known, known.sum())
+    else:
+        fractions = np.full(len(takes), 1 / len(takes))
     fractions[fractions <= EPSILON] = 0
     return [sample.part(taken + np.isnan(values) * f) for taken, f in zip(takes, fractions, strict=True)]
 

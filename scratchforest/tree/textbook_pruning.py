@@ -9,6 +9,7 @@ from scratchforest.tree.textbook import Node, Sample, divide
 
 
 def leaves_of(node: Node) -> list[Node]:
+    """The leaves below a node, from left to right. A leaf is its own."""
     return [leaf for child in node.children for leaf in leaves_of(child)] or [node]
 
 
@@ -29,7 +30,8 @@ def prune(X: Table, node: Node, sample: Sample, confidence: float, raising: bool
     node = Node(node.counts, node.feature, node.threshold, children)
     raised = refill(X, heaviest_child(node), sample)
 
-    as_leaf, as_tree = estimated_errors(node.counts, confidence), tree_errors(node, confidence)
+    as_leaf = estimated_errors(node.counts, confidence)
+    as_tree = tree_errors(node, confidence)
     as_branch = tree_errors(raised, confidence) if raising else np.array(np.inf)
     becomes_leaf, is_raised = verdict(as_leaf, as_tree, as_branch)
     if becomes_leaf:

@@ -19,7 +19,8 @@ from scratchforest.worksheets.wording import branch_text, tally
 
 def branches_of(tree: Replay, candidate: Candidate) -> tuple[list[str], np.ndarray]:
     """The names and the (n_classes, n_branches) class weights of the branches that some row takes."""
-    column, taken = tree.X.columns[candidate.feature], np.flatnonzero(candidate.branches.any(axis=0))
+    column = tree.X.columns[candidate.feature]
+    taken = np.flatnonzero(candidate.branches.any(axis=0))
     names = [branch_text(column, candidate.threshold, branch).removeprefix("= ") for branch in taken]
     return names, candidate.branches[:, taken]
 
@@ -42,7 +43,8 @@ def write_candidate(
     sheet: Worksheet, tree: Replay, sample: Sample, candidate: Candidate, u: float | None
 ) -> None:
     """Its threshold, gain, split information and ratio, as far as the tree uses them."""
-    name, counts = tree.X.names[candidate.feature], sample.counts(len(tree.classes))
+    name = tree.X.names[candidate.feature]
+    counts = sample.counts(len(tree.classes))
     if candidate.split_information <= 0:
         sheet.note(f"{name} has no split that leaves enough rows in two branches and gains anything.")
         return

@@ -64,9 +64,12 @@ def _write_own_centre(sheet: Worksheet, kmeans: KMeans, members: Table, row: int
 def _write_shares(
     sheet: Worksheet, sampler: KMeansSMOTE, around: Neighbourhoods, position: int, clusters: np.ndarray
 ) -> None:
-    members, children, each = around.members(position), children_of(sampler), _names(clusters)
+    members = around.members(position)
+    children = children_of(sampler)
+    each = _names(clusters)
     groups = [members[sampler.kmeans_estimator_.labels_[members] == cluster] for cluster in clusters]
-    D, stored = mean_distances(around.space, groups), sampler.cluster_weights_[position, clusters]
+    D = mean_distances(around.space, groups)
+    stored = sampler.cluster_weights_[position, clusters]
     arguments = {"D": D, "D_max": D.max(), "e": sampler.exponent_, "n": list(map(len, groups))}
     w = sheet.step("sparsity", sparsity, stored=stored, each=each, shown=1, **arguments)
     shares = sheet.step(

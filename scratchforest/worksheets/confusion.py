@@ -34,10 +34,8 @@ def write_measure(
     classes: Any = None,
 ) -> None:
     """Count the pairs of labels afresh, work out the measure, and hold the metric's own result to it."""
-    confusion, reported = (
-        check_predictions(y_true, y_pred, positive, classes),
-        metric(y_true, y_pred, positive, classes),
-    )
+    confusion = check_predictions(y_true, y_pred, positive, classes)
+    reported = metric(y_true, y_pred, positive, classes)
     labels = list(zip(as_labels(y_true).tolist(), as_labels(y_pred).tolist(), strict=True))
     pairs, known = Counter(labels), confusion.classes.tolist()
     matrix = np.array([[pairs[true, predicted] for predicted in known] for true in known])

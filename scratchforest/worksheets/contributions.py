@@ -68,7 +68,8 @@ def column_contributions(
     forest: Forest, trees: np.ndarray, walks: Walks, ballots: np.ndarray, position: int
 ) -> tuple[float, np.ndarray]:
     """The baseline and the (n_columns,) contributions to a class's score, from its (n_trees,) `ballots`."""
-    nodes, weights = forest.nodes_, forest.tree_weights_[trees] / forest.tree_weights_[trees].sum()
+    nodes = forest.nodes_
+    weights = forest.tree_weights_[trees] / forest.tree_weights_[trees].sum()
     voter, values = forest.voter(), np.zeros(nodes.n_nodes)
     leaves = np.flatnonzero(nodes.feature < 0)
     values[leaves] = voter.ballots(voter.proba(nodes, leaves))[position]
@@ -92,6 +93,7 @@ def _average_upward(nodes: Nodes, values: np.ndarray) -> None:
     weights = nodes.counts.sum(axis=0)
     for level in reversed(nodes.levels()[:-1]):
         inner = level[nodes.feature[level] >= 0]
-        children, firsts = nodes.children(inner), starts_of(nodes.n_children[inner])
+        children = nodes.children(inner)
+        firsts = starts_of(nodes.n_children[inner])
         totals = np.add.reduceat(weights[children] * values[children], firsts)
         values[inner] = totals / np.add.reduceat(weights[children], firsts)

@@ -59,7 +59,9 @@ def _write_offsets(
 ) -> np.ndarray:
     """(n_classes,) the squared offsets along column `j`."""
     known = ~np.isnan(X.values[:, j])
-    cells, present, offsets = X.values[known, j], np.unique(labels[known]), np.zeros(len(names))
+    cells = X.values[known, j]
+    present = np.unique(labels[known])
+    offsets = np.zeros(len(names))
     each = [names[k] for k in present]
     if len(present) < len(names):
         sheet.note("A class with no known value in this column has no offset along it.")
@@ -144,7 +146,8 @@ def _write_costs(
     sheet: Worksheet, cost: CentreCost, names: list[str], sizes: np.ndarray, d: np.ndarray, e: np.ndarray
 ) -> np.ndarray:
     """(n_classes,) costs by true class, or a matrix of costs by pair."""
-    reading, vanishes = getattr(cost, "reading", None), min(d.min(), e.min()) < NO_DISTANCE
+    reading = getattr(cost, "reading", None)
+    vanishes = min(d.min(), e.min()) < NO_DISTANCE
     if reading is None and not vanishes:
         sheet.note("Missing a class costs its distance.")
         return e

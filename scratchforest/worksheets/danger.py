@@ -37,7 +37,8 @@ def write_danger(sheet: Worksheet, sampler: BorderlineSMOTE, around: Neighbourho
 def write_quota(sheet: Worksheet, sampler: ADASYN, around: Neighbourhoods, row: int) -> None:
     """How many new rows grow from one row."""
     sheet.stage(f"The quota of row {row}")
-    rivals, members = _write_rivals(sheet, sampler, around, row), around.members(around.labels[row])
+    rivals = _write_rivals(sheet, sampler, around, row)
+    members = around.members(around.labels[row])
     total, children = sampler.n_rivals_[members].sum(), children_of(sampler)
     if total == 0:
         sheet.finding("No row of the class has a rival, so plain SMOTE is used.")

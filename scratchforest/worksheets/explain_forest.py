@@ -46,7 +46,8 @@ def write_forest_decision(
     predicted = int(forest.decision_.choose(stored[None])[0])
     position = forest.positive_ if len(stored) == 2 else predicted
     position = position if explained is None else class_position(forest.classes_, explained)
-    walks, proba = contributions.walk_trees(forest, row, trees), _tree_probabilities(forest, row)
+    walks = contributions.walk_trees(forest, row, trees)
+    proba = _tree_probabilities(forest, row)
     sheet.verify(
         "each tree's probabilities", contributions.tree_probabilities(forest, walks), proba[:, trees]
     )

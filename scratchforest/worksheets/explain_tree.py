@@ -98,8 +98,10 @@ def write_probabilities(
     sheet: Worksheet, nodes: Nodes, visits: list[Visit], classes: np.ndarray, m: float = 0.0, prior: Any = 0.0
 ) -> np.ndarray:
     """(n_classes,) the probabilities where a path ends. Each leaf also holds `m` rows, shared as `prior`."""
-    ends, prior = [visit for visit in visits if visit.stops], np.broadcast_to(prior, len(classes))
-    counts, shares = nodes.counts[:, [one.node for one in ends]], np.array([one.share for one in ends])
+    ends = [visit for visit in visits if visit.stops]
+    prior = np.broadcast_to(prior, len(classes))
+    counts = nodes.counts[:, [one.node for one in ends]]
+    shares = np.array([one.share for one in ends])
     in_leaves = leaf_probability(counts, m, prior[:, None])
     order = leading(in_leaves @ shares, MOST_CLASSES)
     about: dict[str, Any] = {"each": class_names(classes[order]), "shown": MOST_CLASSES, "symbol": "p"}

@@ -52,7 +52,8 @@ def _as_rows(model: Any, row: Any) -> Any:
     if hasattr(row, "iloc"):  # a pandas series
         return row.to_frame().T.infer_objects()
     if isinstance(row, dict):
-        cells, names = list(row.values()), [column.name for column in model.columns_]
+        cells = list(row.values())
+        names = [column.name for column in model.columns_]
         return [[cells[position] for position in find_by_name(names, list(map(str, row)))]]
     n_axes = np.ndim(np.array(row, dtype=object) if isinstance(row, list | tuple) else row)
     if n_axes == 0:

@@ -62,7 +62,8 @@ def _plain_proba(nodes: Nodes, at_node: np.ndarray, X: Table) -> np.ndarray:
     waiting = [(0, np.arange(len(X)), np.ones(len(X)))]
     while waiting:
         node, rows, shares = waiting.pop()
-        values, stays = X.values[rows, nodes.feature[node]], np.ones(len(rows), dtype=bool)
+        values = X.values[rows, nodes.feature[node]]
+        stays = np.ones(len(rows), dtype=bool)
         children = range(nodes.first_child[node], nodes.first_child[node] + nodes.n_children[node])
         branches = values if np.isnan(nodes.threshold[node]) else values > nodes.threshold[node]
         for child in children:

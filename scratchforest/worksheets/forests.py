@@ -146,7 +146,8 @@ class Stages:
 
     def _write_node(self, sheet: Worksheet) -> None:
         replay, forest = self.tree.replay, self.again.forest
-        nodes, node = replay.nodes, whole_number("node", self.node, 0, replay.nodes.n_nodes - 1)
+        nodes = replay.nodes
+        node = whole_number("node", self.node, 0, replay.nodes.n_nodes - 1)
         if any(one.mismatch() for one in compare_tables("", nodes, forest.nodes_.tree(self.number))):
             with sheet.headline():
                 sheet.note("MISMATCH. Grown again from its seed, this tree differs from the stored one.")

@@ -27,7 +27,8 @@ class Bins(NamedTuple):
 def plain_bins(X: Table, position: int, labels: np.ndarray, n_bins: int) -> Bins:
     """Bin a column by the rule as it is stated, without the fast path's code."""
     known = ~np.isnan(X.values[:, position])
-    cells, categories = X.values[known, position], X.columns[position].categories
+    cells = X.values[known, position]
+    categories = X.columns[position].categories
     values, bins = np.unique(cells, return_inverse=True)
     if categories is not None:
         names = [label(categories[int(value)]) for value in values]
@@ -63,7 +64,8 @@ def write_information_gain(
     sheet: Worksheet, selector: InformationGain, X: Table, y: np.ndarray, *, column: Any = None
 ) -> None:
     """One column's gain in full, then every column's, and which are kept."""
-    labels, shown = np.searchsorted(selector.classes_, y), chosen_column(X, column)
+    labels = np.searchsorted(selector.classes_, y)
+    shown = chosen_column(X, column)
     sheet.stage(f"The gain of {label(X.names[shown])} (pass column= for another)")
     sheet.note(f"A numeric column is cut into at most {selector.n_bins} bins of equal frequency.")
     # The other columns go the same way, on sheets that are not shown.

@@ -52,5 +52,6 @@ def all_equations() -> dict[str, Callable[..., Any]]:
 def listing_of(function: Callable[..., Any]) -> Listing:
     """What the index says about a tagged function."""
     topic = TOPICS[function.__module__.split(".")[1]]
-    name, (formula, source, status) = function.__name__, vars(function)["equation"]
+    name = function.__name__
+    (formula, source, status) = vars(function)["equation"]
     return Listing(topic, formula, source, status, f"{function.__module__}.{name}", f"test_{name}_by_hand")

@@ -55,7 +55,9 @@ def write_kmeans(
 
 def write_passes(sheet: Worksheet, kmeans: KMeans, X: Table, most: int = 6) -> None:
     """A line for each pass of a fitted k-means over its rows `X`. `check` will redo them all plainly."""
-    space, before, lines = in_ranges(X, kmeans.ranges_), np.full(len(X), -1), []
+    space = in_ranges(X, kmeans.ranges_)
+    before = np.full(len(X), -1)
+    lines = []
     for number, (labels, centres) in enumerate(kmeans.passes(X), start=1):
         sizes = some(np.bincount(labels, minlength=len(centres)))
         lines.append([f"pass {number}", np.count_nonzero(labels != before), sizes])
@@ -102,7 +104,8 @@ def write_centre(sheet: Worksheet, members: Table, with_mode: bool = True) -> No
 
 def plain_distances(space: Table, centres: np.ndarray) -> np.ndarray:
     """(n_centres, n_rows) squared distances, straight from their definition."""
-    columns, n_categories = np.ascontiguousarray(space.values.T), space.n_categories
+    columns = np.ascontiguousarray(space.values.T)
+    n_categories = space.n_categories
     return np.array([squared_euclidean(columns, centre[:, None], n_categories) for centre in centres])
 
 
@@ -141,7 +144,8 @@ def _write_pass(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table, row: i
     names = [f"centre {i}" for i in range(len(centres))]
     diff = differences(space.values[row, :, None], centres.T, space.n_categories)
     write_distances(sheet, "squared distance", diff, X.names, each=names)
-    D2, labels = plain_distances(space[row], centres)[:, 0], points.nearest(centres)
+    D2 = plain_distances(space[row], centres)[:, 0]
+    labels = points.nearest(centres)
     if np.isfinite(D2).all():
         sheet.step("cluster", nearest_centre, D2=D2, stored=labels[row])
     members = X[labels == labels[row]]

@@ -61,7 +61,8 @@ class Neighbourhoods:
 
     def __init__(self, X: Table, y: np.ndarray, scale: bool) -> None:
         self.X, self.y, self.scale = X, y, scale
-        self.labels, self.everyone = np.unique(y, return_inverse=True)[1], np.arange(len(X))
+        self.labels = np.unique(y, return_inverse=True)[1]
+        self.everyone = np.arange(len(X))
         self.ranges = measuring_ranges(X, scale)
         self.space = in_ranges(X, self.ranges)
         # If the numbers had to be shrunk, so is the difference between two categories.

@@ -43,7 +43,8 @@ def write_pipeline(
             again = clone(part)
             if isinstance(part, Estimator) and hasattr(part, "seed_"):
                 again.set_params(random_state=part.seed_)
-            (rows, y), weights = again.fit_resample(rows, y), resampled_weights(weights, part)
+            (rows, y) = again.fit_resample(rows, y)
+            weights = resampled_weights(weights, part)
         elif part is not pipeline[-1]:
             rows = part.transform(rows)
 

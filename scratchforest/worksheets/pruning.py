@@ -18,7 +18,8 @@ DEEPEST = 100  # the textbook prunes by recursion, which would not get through a
 
 def write_pruning_decision(sheet: Worksheet, model: C45Tree, tree: Replay, node: int, sample: Sample) -> None:
     """Judge an inner node of `tree`, whose children have been pruned already."""
-    counts, confidence = sample.counts(len(tree.classes)), float(model.confidence)
+    counts = sample.counts(len(tree.classes))
+    confidence = float(model.confidence)
     sheet.note(
         f"As a leaf it would get E = {weight_text(training_errors(counts))} of its "
         f"W = {weight_text(counts.sum())} rows wrong. C4.5 expects more errors than that on new rows: "
@@ -54,7 +55,9 @@ def _abridged(texts: list[str]) -> str:
 
 def _write_estimate(sheet: Worksheet, counts: np.ndarray, confidence: float) -> None:
     """The steps to one leaf's estimate."""
-    W, E, title = counts.sum(), float(training_errors(counts)), "estimate as a leaf"
+    W = counts.sum()
+    E = float(training_errors(counts))
+    title = "estimate as a leaf"
     if confidence > 0.5:
         sheet.note("Above a confidence of 0.5 there is no such limit, and U is simply E.")
         return
@@ -65,7 +68,8 @@ def _write_estimate(sheet: Worksheet, counts: np.ndarray, confidence: float) -> 
     sheet.note(
         f"The error rate is f = (E + 0.5) / W, and z = {z:.4f} is the normal quantile at {1 - confidence:g}."
     )
-    rate, name = Quotient(max(E, 1) + 0.5, W), title if E >= 1 else "estimate for one error"
+    rate = Quotient(max(E, 1) + 0.5, W)
+    name = title if E >= 1 else "estimate for one error"
     U = sheet.step(name, pessimism.errors_at_upper_limit, W=W, f=rate, z=z, given=["W", "f"])
     if E < 1:
         U_0 = sheet.step("estimate for no error", pessimism.errors_if_none_seen, W=W, CF=confidence)

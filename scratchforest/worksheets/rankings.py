@@ -21,10 +21,8 @@ def write_measure(
     classes: Any = None,
 ) -> None:
     """Work out the measure from a tally of the scores, and hold the metric's own result to it."""
-    reported, scored = (
-        metric(y_true, scores, positive, classes),
-        check_scores(y_true, scores, positive, classes),
-    )
+    reported = metric(y_true, scores, positive, classes)
+    scored = check_scores(y_true, scores, positive, classes)
     name, write = {
         "auc": ("AUC", write_auc),
         "average_precision": ("average precision", _write_average_precision),

@@ -39,7 +39,11 @@ class Regrowth:
     """A forest's fit, done again as far as it is asked for. `twin` is a copy that holds the new parts."""
 
     def __init__(self, forest: Forest, X: Table, y: np.ndarray, weights: np.ndarray) -> None:
-        self.forest, self.twin, self.X, self.y, self.weights = forest, copy.copy(forest), X, y, weights
+        self.forest = forest
+        self.twin = copy.copy(forest)
+        self.X = X
+        self.y = y
+        self.weights = weights
         with quietly():
             self.planting = assemble(self.twin, X, np.searchsorted(forest.classes_, y), weights)
         if self.planting.n_trees != len(forest.nodes_.roots):
@@ -105,10 +109,8 @@ def columns_seen(forest: Forest, tree: int) -> tuple[Column, ...]:
 def write_legend(sheet: Worksheet, forest: Forest, tree: int, features: Iterable[int]) -> None:
     """Spell out those of a tree's `features` whose names `columns_seen` has shortened."""
     if hasattr(forest.features_, "view"):
-        short, full = (
-            columns_seen(forest, tree),
-            forest.features_.view_columns(tree // forest.features_.group_size_),
-        )
+        short = columns_seen(forest, tree)
+        full = forest.features_.view_columns(tree // forest.features_.group_size_)
         rows = [
             [short[j].name, full[j].name] for j in sorted(set(features)) if j >= 0 and short[j] != full[j]
         ]

@@ -42,7 +42,8 @@ class Probe(NamedTuple):
 
 def plain_probes(X: Table, labels: np.ndarray, rows: Any, k: int) -> Iterator[Probe]:
     """A `Probe` for each of `rows`."""
-    columns, n_categories = np.ascontiguousarray(scale_table(X).values.T), X.n_categories
+    columns = np.ascontiguousarray(scale_table(X).values.T)
+    n_categories = X.n_categories
     classes = [np.flatnonzero(labels == one) for one in range(labels.max() + 1)]
     for row in rows:
         diff = distance.relief_differences(columns[:, [row]], columns, n_categories)
@@ -68,7 +69,8 @@ def write_relieff(
     sheet: Worksheet, selector: ReliefF, X: Table, y: np.ndarray, *, row: Any = None, column: Any = None
 ) -> None:
     """What one probe adds to one column's weight, then every weight, and which columns are kept."""
-    labels, probes = np.searchsorted(selector.classes_, y), selector.probes(len(X))
+    labels = np.searchsorted(selector.classes_, y)
+    probes = selector.probes(len(X))
     shown, k = chosen_column(X, column), selector.n_neighbors
     at = probes[0] if row is None else whole_number("row", row, low=0, high=len(X) - 1)
     probe, name = next(plain_probes(X, labels, [at], k)), label(X.names[shown])
@@ -147,7 +149,9 @@ def _write_neighbours(
 def _write_contribution(
     sheet: Worksheet, probe: Probe, labels: np.ndarray, classes: np.ndarray, column: int
 ) -> None:
-    counts, own, means = np.bincount(labels), labels[probe.row], probe.means()[:, column]
+    counts = np.bincount(labels)
+    own = labels[probe.row]
+    means = probe.means()[:, column]
     others = np.flatnonzero(np.arange(len(counts)) != own)
     if counts[own] == 1:
         sheet.note("The probe is alone in its class. With no hit, the mean difference to hits is 0.")

@@ -89,7 +89,9 @@ def compare_with_textbook(name: str, tree: Replay, searched: Callable[[int], boo
     Elsewhere a threshold must still be the midpoint of the values on its two sides.
     """
     nodes = tree.nodes
-    counts, feature, threshold = np.zeros(nodes.counts.shape), nodes.feature.copy(), nodes.threshold.copy()
+    counts = np.zeros(nodes.counts.shape)
+    feature = nodes.feature.copy()
+    threshold = nodes.threshold.copy()
     for node, sample, depth in tree.visit():
         counts[:, node] = sample.counts(len(tree.classes))
         if not tree.rules.may_split(counts[:, node], sample.sizes.sum(), depth):
@@ -100,7 +102,8 @@ def compare_with_textbook(name: str, tree: Replay, searched: Callable[[int], boo
             feature[node], threshold[node] = (winner.feature, winner.threshold) if winner else (-1, np.nan)
         elif not (np.isnan(threshold[node]) or tree.rules.random_thresholds):
             values = tree.X.values[sample.rows, feature[node]]
-            low, high = values[values <= threshold[node]].max(), values[values > threshold[node]].min()
+            low = values[values <= threshold[node]].max()
+            high = values[values > threshold[node]].min()
             threshold[node] = threshold_between(low, high, 0.5)
     yield Comparison(f"{name}, counts by class and node", counts, nodes.counts)
     yield Comparison(f"{name}, column tested by node", feature, nodes.feature)

@@ -31,13 +31,15 @@ def write_rotation(
     row: int = 0,
 ) -> None:
     """How one row gets its value in one of the rotated columns that a tree sees."""
-    names, encoded = features.encoding_.names(X.columns), features.encoding_.apply(X)
+    names = features.encoding_.names(X.columns)
+    encoded = features.encoding_.apply(X)
     sheet.note(
         "First the table is made numeric and complete: a gap takes its column's median, and 0/1 columns "
         f"mark the gaps and the common categories. That gives {counted(len(names), 'column')}: {some(names)}."
     )
     scaled = scale_to_range(encoded, encoded.min(axis=0), encoded.max(axis=0))
-    mu, sigma = scaled.mean(axis=0), np.where(scaled.any(axis=0), scaled.std(axis=0), 1)
+    mu = scaled.mean(axis=0)
+    sigma = np.where(scaled.any(axis=0), scaled.std(axis=0), 1)
     sheet.verify("means", mu, features.mean_)
     sheet.verify("standard deviations", sigma, features.deviation_)
     if not hasattr(features, "axes_"):
@@ -50,10 +52,12 @@ def write_rotation(
 
 
 def _write_projection(sheet: Worksheet, features: RotatedFeatures, X: Table, tree: int, row: int) -> None:
-    group, names = tree // features.group_size_, features.encoding_.names(X.columns)
+    group = tree // features.group_size_
+    names = features.encoding_.names(X.columns)
     used = features.axes_[group, :, 0] != 0
     members, axis = features.members_[group, used, 0], features.axes_[group, used, 0]
-    each, x = [names[j] for j in members], features.encoding_.apply(X[row])[0, members]
+    each = [names[j] for j in members]
+    x = features.encoding_.apply(X[row])[0, members]
     low, high = features.low_[members], features.high_[members]
     x = sheet.step(f"row {row}, scaled", scale_to_range, x=x, low=low, high=high, each=each, symbol="x")
     mu, sigma = features.mean_[members], features.deviation_[members]

@@ -65,7 +65,8 @@ def write_hybrid(
     n_kept = int(np.minimum(sampler.counts_, N_min + added).sum())
     _write_dropped(sheet, sampler, len(X))
     sheet.verify("different kept rows", n_kept, len(np.unique(sampler.origin_.source[:n_kept])))
-    grower, at = sampler.over_sampler_, _position(row, len(sampler.origin_.source))
+    grower = sampler.over_sampler_
+    at = _position(row, len(sampler.origin_.source))
     sheet.verify(
         "new rows", grower.origin_.take(slice(len(X), None)), sampler.origin_.take(slice(n_kept, None))
     )
@@ -91,7 +92,8 @@ def write_combined(
     sampler = _begin(sheet, fitted, X, y)
     smote, cleaner = sampler.smote_, sampler.cleaner_
     at = _before_cleaning(cleaner, row, removed)
-    grown, labels = X.with_values(smote.make_rows(X, smote.origin_)), y[smote.origin_.source]
+    grown = X.with_values(smote.make_rows(X, smote.origin_))
+    labels = y[smote.origin_.source]
     targets = grown_counts(smote.sampling_strategy, smote.classes_, smote.classes_.searchsorted(y))
     sheet.verify("class sizes before cleaning", targets, cleaner.counts_)
     sheet.verify("origin_", smote.origin_.take(cleaner.origin_.source), sampler.origin_)

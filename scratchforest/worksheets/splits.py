@@ -56,7 +56,9 @@ def write_split(sheet: Worksheet, tree: Replay, node: int, column: Any = None) -
 
 
 def _why_unsearched(tree: Replay, node: int, sample: Sample) -> str | None:
-    counts, size, rules = sample.counts(len(tree.classes)), sample.sizes.sum(), tree.rules
+    counts = sample.counts(len(tree.classes))
+    size = sample.sizes.sum()
+    rules = tree.rules
     depth = len(path_to(tree.nodes, node)) - 1
     if rules.may_split(counts, size, depth):
         return None
@@ -152,7 +154,8 @@ def _write_bar(sheet: Worksheet, tree: Replay, candidates: Sequence[Candidate]) 
     valid = [one for one in candidates if one.valid]
     if len(valid) < 2:
         return []
-    names, averaged = [tree.X.names[one.feature] for one in valid], typical[[one.feature for one in valid]]
+    names = [tree.X.names[one.feature] for one in valid]
+    averaged = typical[[one.feature for one in valid]]
     gains = [one.gain for one in valid]
     sheet.step(
         "the bar: just under the average gain",

@@ -85,7 +85,8 @@ def every_new_row(sampler: OverSampler, X: Table) -> Iterator[Comparison]:
         if isinstance(sampler, ClusterSMOTE):
             line, otherwise = 2 * toward_member(other / 2, x / 2, u), x
         else:
-            line, otherwise = 2 * toward_neighbour(x / 2, other / 2, u), nearer_parent(x, other, u)
+            line = 2 * toward_neighbour(x / 2, other / 2, u)
+            otherwise = nearer_parent(x, other, u)
         new = np.where(X.nominal | np.isnan(line), otherwise, line)
         made = sampler.make_rows(X, sampler.origin_.take(rows))
         yield Comparison(f"new rows from {rows[0]} on", new, made, scale=1e-300)

@@ -67,7 +67,9 @@ def write_c45(
 def _fit_again(model: C45Tree, X: Table, y: np.ndarray, weights: np.ndarray) -> tuple[Replay, C45Tree]:
     """The tree as it grew, and a copy of the model that holds it pruned, whatever the model stored."""
     used, twin = weights > 0, copy.copy(model)
-    X, labels, weights = X[used], np.searchsorted(model.classes_, y[used]), weights[used]
+    X = X[used]
+    labels = np.searchsorted(model.classes_, y[used])
+    weights = weights[used]
     nodes = model.grow(X, labels, weights)
     twin.nodes_ = collapse(nodes)
     if model.prune:

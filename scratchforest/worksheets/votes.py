@@ -86,7 +86,8 @@ def write_weight(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
 
 def write_tree_score(sheet: Worksheet, again: Regrowth, tree: Regrown) -> float:
     """What the `voting` part makes of a tree. Our own votes are recomputed from their equations."""
-    voting, labels = again.twin.voting_, again.training.scored_labels[tree.unseen]
+    voting = again.twin.voting_
+    labels = again.training.scored_labels[tree.unseen]
     predicted, name = again.voter.label(tree.proba), f"tree {tree.number}"
     if type(voting).weigh is AUCVote.weigh:
         return _write_tree_auc(sheet, labels, tree.proba, again.forest.classes_)

@@ -52,7 +52,7 @@ def weka(folder: Path) -> Iterator[tuple[str, object, object]]:
     for path in sorted(folder.glob("*.arff")):
         held_out = path.stem == "segment-test"
         described = json.loads(
-            (folder / f"{'segment-challenge' if held_out else path.stem}.json").read_text()
+            (folder / f"{'segment-challenge' if held_out else path.stem}.json").read_text(encoding="utf-8")
         )
         n_rows = len(described["j48"]["default"]["test_pred" if held_out else "train_pred"])
         columns = [(one["name"], one["values"] and tuple(one["values"])) for one in described["features"]]

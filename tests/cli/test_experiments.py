@@ -16,7 +16,9 @@ def run(capsys, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     monkeypatch.setattr(folder, "_save", lambda *_: b"")  # the pictures are slow, and tested elsewhere
     rows = [f"{i}.25,{i * 7 % 5},{'yes' if i >= 20 else 'no'}" for i in range(30)]
-    (tmp_path / "results.csv").write_text("\n".join(["size,other,class", *rows[::-2], *rows[::2]]))
+    (tmp_path / "results.csv").write_text(
+        "\n".join(["size,other,class", *rows[::-2], *rows[::2]]), encoding="utf-8"
+    )
     return lambda line: (main(line.split()), *capsys.readouterr())
 
 
@@ -41,7 +43,9 @@ def test_the_json_has_the_numbers_that_python_gives(run):
 
 
 def test_a_hold_out_file(run, tmp_path):
-    (tmp_path / "test.csv").write_text("size;other;class\n2,5;1;No\n25,5;1;Yes\n3,5;1;Yes\n")
+    (tmp_path / "test.csv").write_text(
+        "size;other;class\n2,5;1;No\n25,5;1;Yes\n3,5;1;Yes\n", encoding="utf-8"
+    )
     _, out, _ = run("compare results.csv --test test.csv --models c45 --format json")
     (record,) = json.loads(out)
     assert (record["dataset"], record["positive"], record["recall"]) == ("results", "yes", 0.5)
@@ -51,7 +55,8 @@ def test_out_writes_a_report_and_a_second_run_resumes(run, tmp_path):
     _, first, _ = run("compare results.csv --models c45 --out report")
     status, second, err = run("compare results.csv --models c45 --out report")
     assert status == 0 and first == second and "5 of the 5 fits were kept" in err
-    assert json.loads((tmp_path / "report/settings.json").read_text())["arguments"]["data"] == ["results.csv"]
+    settings = json.loads((tmp_path / "report/settings.json").read_text(encoding="utf-8"))
+    assert settings["arguments"]["data"] == ["results.csv"]
 
 
 def test_a_failing_model_gives_status_one_and_the_other_results(run):
@@ -64,9 +69,8 @@ def test_reproduce_without_debrecen_runs_the_rest_and_says_how_to_get_it(run, mo
     monkeypatch.setattr(reproduction, "BUNDLED", ("new_thyroid",))
     status, out, err = run("reproduce ren --set n_estimators=2 --folds 2 --jobs 1 --out papers")
     assert status == 0 and "--download" in err and "C4.5 overfits" in out and "HF_RF" not in out
-    assert (
-        (tmp_path / "papers/folds.csv").read_text().startswith("paper,experiment,dataset,model,repeat,fold")
-    )
+    folds = (tmp_path / "papers/folds.csv").read_text(encoding="utf-8")
+    assert folds.startswith("paper,experiment,dataset,model,repeat,fold")
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,10 @@ def test_a_mismatch_is_exit_status_1(capsys, monkeypatch):
 
 def test_fit_then_explain(capsys, tmp_path):
     model, rows = tmp_path / "model.npz", tmp_path / "rows.csv"
-    rows.write_text("windy,outlook,temperature,humidity\ntrue,rainy,hot,high\nfalse,overcast,cool,normal\n")
+    rows.write_text(
+        "windy,outlook,temperature,humidity\ntrue,rainy,hot,high\nfalse,overcast,cool,normal\n",
+        encoding="utf-8",
+    )
     assert run(capsys, "fit weather --model rf --out", model)[0] == 0
     status, out, _ = run(capsys, "explain --row 1", model, rows)
     assert status == 0

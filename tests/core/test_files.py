@@ -18,7 +18,7 @@ def test_a_failed_write_keeps_the_old_file(tmp_path, failure, raised):
     with pytest.raises(raised), atomic_file(tmp_path / "a.txt") as file:
         file.write(b"half")
         raise failure
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["old"]
 
 
 @pytest.mark.parametrize("name", [".", "absent/a.txt", "a" * 300])

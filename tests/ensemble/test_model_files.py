@@ -146,10 +146,10 @@ def test_code_that_prediction_does_not_need_is_left_out(model, path):
     ],
 )
 def test_code_that_prediction_needs_is_refused_and_the_old_file_stays(model, message, path):
-    path.write_text("old")
+    path.write_text("old", encoding="utf-8")
     with pytest.raises(InputError, match=message):
         sf.save(model.fit(DATA.X, DATA.y), path)
-    assert [file.read_text() for file in path.parent.iterdir()] == ["old"]
+    assert [file.read_text(encoding="utf-8") for file in path.parent.iterdir()] == ["old"]
 
 
 def test_slips(path):

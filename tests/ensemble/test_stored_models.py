@@ -34,7 +34,7 @@ def test_every_version_has_its_fixtures():
     "path", sorted(FIXTURES.glob("*/*.npz")), ids=lambda path: f"{path.parent.name}/{path.stem}"
 )
 def test_a_stored_model_predicts_as_it_did(path):
-    model, expected = sf.load(path), json.loads(path.with_suffix(".json").read_text())
+    model, expected = sf.load(path), json.loads(path.with_suffix(".json").read_text(encoding="utf-8"))
     assert model.predict(expected["rows"]).tolist() == expected["labels"]
     # Not to the bit, since exp and log differ in their last place from one processor to another.
     np.testing.assert_allclose(model.predict_proba(expected["rows"]), expected["proba"], rtol=1e-12)

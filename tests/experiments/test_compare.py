@@ -133,8 +133,10 @@ def test_every_form_of_data_gives_the_same_scores(tmp_path):
 
 def test_a_hold_out_file_is_matched_by_name_and_spelling(tmp_path):
     rows = [f"{i},{i % 3},{'yes' if i >= 14 else 'no'}" for i in range(20)]
-    (tmp_path / "train.csv").write_text("\n".join(["size,other,class", *(rows * 2)]))
-    (tmp_path / "test.csv").write_text("other,size,class\n18,0.5,No\n0,18.5,YES\n17,2.5,no\n")
+    (tmp_path / "train.csv").write_text("\n".join(["size,other,class", *(rows * 2)]), encoding="utf-8")
+    (tmp_path / "test.csv").write_text(
+        "other,size,class\n18,0.5,No\n0,18.5,YES\n17,2.5,no\n", encoding="utf-8"
+    )
     assert sf.compare("c45", tmp_path / "train.csv", test=tmp_path / "test.csv").mean("accuracy", "c45") == 1
 
 

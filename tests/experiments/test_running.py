@@ -64,7 +64,8 @@ def test_jobs_work_from_a_script_with_no_main_guard(tmp_path):
         "class Mine(sf.C45Tree): pass\n"
         "print('started')\n"
         "found = sf.compare([Mine(), 'c45'], 'new_thyroid', n_jobs=2)\n"
-        "print(found.mean('auc', 'Mine') == found.mean('auc', 'c45'))\n"
+        "print(found.mean('auc', 'Mine') == found.mean('auc', 'c45'))\n",
+        encoding="utf-8",
     )
     done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (done.stdout.split(), done.stderr) == (["started", "True"], "")

@@ -107,7 +107,7 @@ def test_the_folder_holds_everything_and_nothing_else(written, awkward):
         rows = list(csv.DictReader(file))
     assert len(rows) == 2 * 3 * 2 and rows[2]["model"] == "'=rf"
     assert [float(row["auc"]) for row in rows[:2]] == awkward.result(NAME, NAME).values("auc").tolist()
-    settings = json.loads((written / "settings.json").read_text())
+    settings = json.loads((written / "settings.json").read_text(encoding="utf-8"))
     assert (settings["seed"], settings["folds"], settings["versions"]["numpy"]) == (0, 2, np.__version__)
     assert settings["data"][NAME]["sha256"] != settings["data"]["../other"]["sha256"]
 
@@ -137,7 +137,7 @@ def test_only_an_earlier_report_is_ever_replaced(written, by_hand, tmp_path):
     for name in ("results.csv", "settings.json", "figures/auc.png", "figures"):
         home = tmp_path / name.replace("/", "-")
         (home / name).parent.mkdir(parents=True)
-        (home / name).write_text("mine")
+        (home / name).write_text("mine", encoding="utf-8")
         with pytest.raises(sf.InputError, match="not from an earlier one|is a file"):
             report.write_report(by_hand, home)
-        assert [path.read_text() for path in home.rglob("*") if path.is_file()] == ["mine"]
+        assert [path.read_text(encoding="utf-8") for path in home.rglob("*") if path.is_file()] == ["mine"]

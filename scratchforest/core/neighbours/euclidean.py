@@ -16,16 +16,20 @@ class Euclidean(Estimate):
     tile_size = 2**20
 
     def _prepare(self, precision: Any) -> None:
-        x, gappy, d = _centred(self.numbers, precision), self.gappy[~self.nominal], self.points.shape[1]
+        x = _centred(self.numbers, precision)
+        gappy = self.gappy[~self.nominal]
+        d = self.points.shape[1]
         # The square in a column with gaps counts only if the other row knows that column.
         self.known = (~self.missing[:, self.gappy]).astype(precision)
         known_numbers = self.known[:, ~self.nominal[self.gappy]]
         known_codes = self.known[:, self.nominal[self.gappy]]
         squares, complete = x[:, gappy] ** 2, x[:, ~gappy] if gappy.any() else x
         tiny = float(np.finfo(precision).tiny)  # rows with nothing in common get tiny / 0, not 0 / 0
-        norms, ones = np.einsum("ij,ij->i", complete, complete) + tiny, np.ones(len(x), dtype=precision)
+        norms = np.einsum("ij,ij->i", complete, complete) + tiny
+        ones = np.ones(len(x), dtype=precision)
         # Every nominal column that both rows know counts as a mismatch, and `tile` takes the matches off.
-        mismatch, n_complete = self.unit**2, int(np.sum(self.nominal & ~self.gappy))
+        mismatch = self.unit**2
+        n_complete = int(np.sum(self.nominal & ~self.gappy))
         left = [x, ones, norms + n_complete * mismatch, known_numbers, squares, known_codes * mismatch]
         self.left = np.column_stack(left)
         self.right = np.column_stack([-2 * x, norms, ones, squares, known_numbers, known_codes])
@@ -46,7 +50,8 @@ class Euclidean(Estimate):
             matches = self._matches(candidates, queries)
             tile -= matches if self.unit == 1 else matches * self.unit**2
         if self.known.size:
-            shared, d = dot_products(self.known, self.known, candidates, queries), self.points.shape[1]
+            shared = dot_products(self.known, self.known, candidates, queries)
+            d = self.points.shape[1]
             shared += d - self.known.shape[1]
             tile *= d
             with np.errstate(divide="ignore"):

@@ -23,10 +23,13 @@ class Manhattan(Estimate):
         own = self.rounded.sum(axis=0) / self.levels + np.count_nonzero(absent, axis=1) / 2
         # Categories differ by the guess for a gap, plus the rest of 1 if both are known, less any match.
         gappy = self.nominal & self.gappy
-        guess, known = missing_nominal_difference(self.n_categories[gappy]), ~self.missing[:, gappy]
+        guess = missing_nominal_difference(self.n_categories[gappy])
+        known = ~self.missing[:, gappy]
         base = np.sum(self.nominal & ~gappy) + guess.sum()
         # One product adds up all but the minima and the matches, in the units of the minima.
-        ones, real, d = np.ones_like(own), np.result_type(precision, np.float32), self.points.shape[1]
+        ones = np.ones_like(own)
+        real = np.result_type(precision, np.float32)
+        d = self.points.shape[1]
         self.left = np.column_stack([own + base, ones, known * (1 - guess)]).astype(real)
         self.right = (np.column_stack([ones, own, known]) * (self.levels / 2)).astype(real)
         self.relative = (known.shape[1] + d / GROUP + 16) * float(np.finfo(real).eps) + d * 2.0**-50

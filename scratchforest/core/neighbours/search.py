@@ -65,14 +65,17 @@ def _search(
     metric: str,
 ) -> np.ndarray:
     """(n_queries, k) the nearest `candidates`. Both they and the `queries` are positions among `points`."""
-    kind, nominal = {"euclidean": Euclidean, "manhattan": Manhattan}[metric], n_categories > 0
+    kind = {"euclidean": Euclidean, "manhattan": Manhattan}[metric]
+    nominal = n_categories > 0
     unit, precisions = 1.0, kind.precisions
     if kind is Euclidean and (factor := _safe_factor(points, nominal)) != 1:
-        points, precisions = points * np.where(nominal, 1.0, factor), precisions[-1:]
+        points = points * np.where(nominal, 1.0, factor)
+        precisions = precisions[-1:]
         unit = factor if nominal.any() else 1.0
     tree = KDTree(points, candidates, nominal, _leaf_size(len(queries), k, kind.tile_size))
     nearest = np.empty((len(queries), k), dtype=np.intp)
-    waiting, step = np.arange(len(queries)), max(1, min(MOST_QUERIES, 2**18 // k))
+    waiting = np.arange(len(queries))
+    step = max(1, min(MOST_QUERIES, 2**18 // k))
     if len(queries) > step:  # neighbours go in the same block, which then needs only a part of the tree
         waiting = np.concatenate([group for _, group in tree.homes(queries)])
     for precision in precisions:  # a query moves on to the next only if this one was too coarse for it
@@ -97,7 +100,8 @@ def _leaf_size(n_queries: int, k: int, tile_size: int) -> int:
 
 def _safe_factor(points: np.ndarray, nominal: np.ndarray) -> float:
     """1, or else a power of two that keeps the squares from overflowing or vanishing, and rounds nothing."""
-    low, high = np.fmin.reduce(points, axis=None, initial=0), np.fmax.reduce(points, axis=None, initial=0)
+    low = np.fmin.reduce(points, axis=None, initial=0)
+    high = np.fmax.reduce(points, axis=None, initial=0)
     size = max(-low, high, float(nominal.any()))
     if size == 0 or 1e-12 < size < 1e12:
         return 1.0

@@ -20,6 +20,7 @@ class Pairs(NamedTuple):
     estimate: np.ndarray
 
     def take(self, positions: np.ndarray) -> "Pairs":
+        """The pairs at some positions."""
         return Pairs(*(field[positions] for field in self))
 
 
@@ -35,7 +36,8 @@ class Shortlist:
 
     def __init__(self, estimate: Estimate, queries: np.ndarray, k: int, may_give_up: bool) -> None:
         self.estimate, self.queries, self.k, self.may_give_up = estimate, queries, k, may_give_up
-        self.error, self.reach = estimate.error[queries], np.full(len(queries), np.inf)
+        self.error = estimate.error[queries]
+        self.reach = np.full(len(queries), np.inf)
         # Candidates are dealt into buckets, and only each bucket's least estimate is remembered.
         # The k-th least of those is nearly the k-th least of all, never below it, and far cheaper.
         self.least = np.full((len(queries), 3 * k + 12), np.inf, dtype=estimate.left.dtype)

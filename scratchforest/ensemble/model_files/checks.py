@@ -89,7 +89,8 @@ def _check_forest(forest: Forest) -> None:
 def _check_rotation(rotation: RotatedFeatures, n_columns: int, n_trees: int) -> None:
     encoding = rotation.encoding_
     _require_positions("the encoding's source", encoding.source, n_columns, None)
-    width, n_groups = len(encoding.source), -(-n_trees // whole_number("group_size_", rotation.group_size_))
+    width = len(encoding.source)
+    n_groups = -(-n_trees // whole_number("group_size_", rotation.group_size_))
     _require_positions("the encoding's kind", encoding.kind, 3, width)
     _require_within("the encoding's value", encoding.value, -np.inf, np.inf, width)
     _require_within("low_", rotation.low_, -np.inf, np.inf, width)

@@ -122,9 +122,11 @@ def _describe_other(value: Any, place: str, arrays: Arrays) -> Any:
     if isinstance(value, list | range | set) or (hasattr(value, "tolist") and np.ndim(value) == 1):
         return [describe(item, place, arrays) for item in value]
     if isinstance(value, Unsaved):
-        name, traits = value.name, {trait: fact for trait, fact in vars(value).items() if trait in TRAITS}
+        name = value.name
+        traits = {trait: fact for trait, fact in vars(value).items() if trait in TRAITS}
     else:
-        name, traits = getattr(value, "__name__", type(value).__name__), _traits_of(value)
+        name = getattr(value, "__name__", type(value).__name__)
+        traits = _traits_of(value)
     return {"unsaved": name, "traits": _describe_each(traits, arrays)}
 
 

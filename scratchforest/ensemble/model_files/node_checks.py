@@ -69,7 +69,8 @@ def _check_tests(nodes: Nodes, n_categories: np.ndarray) -> None:
     require(right_kind, "a threshold does not fit its node")
     require(nodes.n_children[numeric] == 2, "a numeric test does not have two branches")
     widths = nodes.n_children[inner]
-    branches, limits = nodes.branch[nodes.children(inner)], np.where(declared < 0, 2, declared).repeat(widths)
+    branches = nodes.branch[nodes.children(inner)]
+    limits = np.where(declared < 0, 2, declared).repeat(widths)
     require((branches >= 0) & (branches < limits), "a branch is of a category that is not there")
     parents = inner.repeat(widths)
     require(

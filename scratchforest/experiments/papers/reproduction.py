@@ -141,7 +141,9 @@ def reproduce(
     The other arguments are those of `compare`. The folds are repeated, as five scores are few to judge by.
     """
     papers = list(PAPERS) if paper is None else [choice("paper", paper, PAPERS)]
-    changes, extras, seed = _checked(settings or {}), _extras(extra_models), resolve_seed(random_state)
+    changes = _checked(settings or {})
+    extras = _extras(extra_models)
+    seed = resolve_seed(random_state)
     notes = []
     if data is None:
         found = debrecen.load_debrecen(data_dir, flag("download", download))

@@ -74,11 +74,11 @@ def test_a_download_is_kept(server):
 
 
 def test_a_file_in_the_folder_comes_first(server, tmp_path):
-    (tmp_path / debrecen.MEMBER).write_text(arff())
+    (tmp_path / debrecen.MEMBER).write_text(arff(), encoding="utf-8")
     from_arff = debrecen.load_debrecen(tmp_path, download=True)
     names = ",".join([f"c{j}" for j in range(19)] + ["class"])
     (tmp_path / debrecen.MEMBER).unlink()
-    (tmp_path / "debrecen.csv").write_text(names + arff().partition("@data")[2])
+    (tmp_path / "debrecen.csv").write_text(names + arff().partition("@data")[2], encoding="utf-8")
     from_csv = debrecen.load_debrecen(tmp_path, download=True)
     assert np.array_equal(from_arff.X, from_csv.X) and np.array_equal(from_arff.y, from_csv.y)
     assert server.n_requests == 0
@@ -87,7 +87,7 @@ def test_a_file_in_the_folder_comes_first(server, tmp_path):
 def test_a_wrong_folder_or_file_is_refused(tmp_path):
     with pytest.raises(InputError, match="not a folder"):
         debrecen.load_debrecen(tmp_path / "absent")
-    (tmp_path / debrecen.MEMBER).write_text(arff(500))
+    (tmp_path / debrecen.MEMBER).write_text(arff(500), encoding="utf-8")
     with pytest.raises(InputError, match=r"not the Debrecen set.*\[500, 651\]"):
         debrecen.load_debrecen(tmp_path)
 
