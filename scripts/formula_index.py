@@ -25,7 +25,7 @@ Each formula is a function that the fast code calls, and has a test whose arithm
 
 Formulas are Python. `sum`, `mean`, `min`, `max`, `argmin` and `argmax` of one argument run along its first
 axis, a comparison counts as 1 or 0, and `0 * log2(0)` is 0. The function's docstring explains the symbols.
-Wang and Liu's prose cites equations 2, 3 and 7 by number; the other numbers are inferred from position.
+Only Wang and Liu's equations 2, 3 and 7 are named in their text. We numbered the rest by where the gaps fall.
 """
 
 

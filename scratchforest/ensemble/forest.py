@@ -12,11 +12,12 @@ from scratchforest.core.inputs import as_weights
 from scratchforest.core.labels import positive_position
 from scratchforest.core.settings import flag, resolve_jobs, resolve_seed, whole_number
 from scratchforest.ensemble.assembly import assemble
-from scratchforest.ensemble.ballots import Voter, poll
+from scratchforest.ensemble.ballots import Voter
 from scratchforest.ensemble.decision import Evidence
 from scratchforest.ensemble.harvest import harvest
 from scratchforest.ensemble.importances import permutation_importances
 from scratchforest.ensemble.planting import Training
+from scratchforest.ensemble.polling import poll
 from scratchforest.ensemble.training import check_weights_fit, why_no_row_is_unseen
 from scratchforest.ensemble.voting import complete_scores, vote_weights
 from scratchforest.tree.importance import shares_of

@@ -12,8 +12,8 @@ from scratchforest.core.estimator import Estimator, all_or_nothing, seeded_clone
 from scratchforest.core.inputs import as_weights, find_by_name, is_frame
 from scratchforest.core.labels import positive_position
 from scratchforest.core.settings import choice, resolve_seed, whole_number
-from scratchforest.core.table import Table
 from scratchforest.ensemble.forest import Forest
+from scratchforest.ensemble.steps import as_input, checked_steps, is_sampler, resampled_weights, takes_tables
 
 
 def make_pipeline(
@@ -31,7 +31,7 @@ def make_pipeline(
         f"{kind}-{kinds[: i + 1].count(kind)}" if repeated[kind] > 1 else kind for i, kind in enumerate(kinds)
     ]
     return Pipeline(
-        _checked(list(zip(names, steps, strict=True))), positive, categorical_features, random_state
+        checked_steps(list(zip(names, steps, strict=True))), positive, categorical_features, random_state
     )
 
 
@@ -149,7 +149,7 @@ class Pipeline(Classifier):
         return find_by_name(self.feature_names_in_.tolist(), [str(name) for name in frame.columns])
 
     def _fresh_steps(self, class_counts: np.ndarray) -> list[tuple[str, Any]]:
-        named = _checked(self.steps)
+        named = checked_steps(self.steps)
         seeds = np.random.SeedSequence(self.seed_).generate_state(len(named)).tolist()
         steps = [(name, seeded_clone(step, seed)) for (name, step), seed in zip(named, seeds, strict=True)]
         if any(is_sampler(step) for _, step in steps) and _tunes_out_of_bag(steps[-1][1]):
@@ -182,52 +182,3 @@ def _tunes_out_of_bag(classifier: Any) -> bool:
     while isinstance(classifier, Pipeline):
         classifier = classifier[-1]
     return isinstance(classifier, Forest) and getattr(classifier.decision, "needs_out_of_bag", False)
-
-
-def _checked(steps: Any) -> list[tuple[str, Any]]:
-    pairs = isinstance(steps, list | tuple) and all(isinstance(one, tuple) and len(one) == 2 for one in steps)
-    if not pairs or not steps or len({name for name, _ in steps}) < len(steps):
-        raise InputError("steps must be (name, step) pairs with different names. Try make_pipeline(a, b).")
-    for position, (_, step) in enumerate(steps, start=1):
-        if isinstance(step, type) or (
-            callable(step) and not hasattr(step, "fit") and hasattr(step, "__name__")
-        ):
-            raise InputError(f"Step {position} must be an object: pass {step.__name__}(), with the brackets.")
-        fits = hasattr(step, "fit")
-        if position == len(steps) and not (fits and hasattr(step, "predict")):
-            raise InputError(f"A pipeline must end in a classifier, but its last step is {step!r}.")
-        if position < len(steps) and not (
-            hasattr(step, "fit_resample") or (fits and hasattr(step, "transform"))
-        ):
-            raise InputError(
-                f"Step {position}, {step!r}, is neither a sampler nor a selector or transformer."
-            )
-    return list(steps)
-
-
-def is_sampler(step: Any) -> bool:
-    """Whether a step acts on the training rows alone."""
-    return hasattr(step, "fit_resample") or getattr(step, "role", None) == "sampler"
-
-
-def takes_tables(step: Any) -> bool:
-    """Whether a step understands a `Table`: ours do, and so does one that sets `takes_tables = True`."""
-    return bool(getattr(step, "takes_tables", isinstance(step, Estimator)))
-
-
-def as_input(rows: Any, step: Any) -> Any:
-    """Steps from outside this package get an array in place of a `Table`: a copy, which they may change."""
-    return rows.values.copy() if isinstance(rows, Table) and not takes_tables(step) else rows
-
-
-def resampled_weights(weights: np.ndarray | None, sampler: Any) -> np.ndarray | None:
-    """(n_out,) the weight of each row that a fitted sampler kept or copied."""
-    if weights is None:
-        return None
-    origin = getattr(sampler, "origin_", None)
-    if origin is None or origin.synthetic.any():
-        raise InputError(
-            f"sample_weight cannot follow the rows that {type(sampler).__name__} makes. "
-            "Drop the weights, or use a sampler that only repeats or removes rows."
-        )
-    return weights[origin.source]

@@ -19,6 +19,8 @@ from scratchforest.worksheets.gains import MOST_CLASSES, Bins, chosen_column, pl
 from scratchforest.worksheets.sheet import Worksheet
 from scratchforest.worksheets.wording import class_names
 
+WORKED = 2  # classes that a step writes out: with more, the sheet would run to a third screen
+
 
 def write_fixed(sheet: Worksheet, cost: FixedCost, X: Table, y: np.ndarray) -> None:
     """The user's costs, as they were understood."""
@@ -78,7 +80,13 @@ def _write_nominal(sheet: Worksheet, counts: np.ndarray, categories: list[str], 
     sheet.note("The centre of a nominal column is the share of rows in each category.")
     f_i, f = Quotient(counts, counts.sum(axis=0)), Quotient(counts.sum(axis=1, keepdims=True), counts.sum())
     return sheet.step(
-        "squared offset", centres.nominal_squared_offset, f_i=f_i, f=f, terms=categories, each=each
+        "squared offset",
+        centres.nominal_squared_offset,
+        f_i=f_i,
+        f=f,
+        terms=categories,
+        each=each,
+        shown=WORKED,
     )
 
 
@@ -92,8 +100,11 @@ def _write_numeric(
     present, sizes = np.unique(labels, return_counts=True)
     totals = np.array([scaled[labels == k].sum() for k in present])
     mu = sheet.step("data centre", centres.mean_centre, total=scaled.sum(), n=len(cells), stored=stored[0])
-    mu_i = sheet.step("class centre", centres.mean_centre, total=totals, n=sizes, each=each, stored=stored[1])
-    return sheet.step("squared offset", centres.squared_offset, mu_i=mu_i, mu=mu, each=each)
+    by_class: dict[str, Any] = {"each": each, "shown": WORKED}
+    mu_i = sheet.step(
+        "class centre", centres.mean_centre, total=totals, n=sizes, stored=stored[1], **by_class
+    )
+    return sheet.step("squared offset", centres.squared_offset, mu_i=mu_i, mu=mu, **by_class)
 
 
 def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int) -> np.ndarray:
@@ -112,6 +123,7 @@ def _write_gains(sheet: Worksheet, bins: Bins, classes: np.ndarray, n_rows: int)
         given=("known",),
         terms=bins.names,
         each=class_names(classes),
+        shown=WORKED,
     )
     return np.where(gains > NO_GAIN, gains, 0.0)
 
@@ -131,7 +143,7 @@ def _write_distances(
     sheet: Worksheet, cost: Any, columns: list[str], names: list[str], offsets: np.ndarray, gains: Any
 ) -> tuple[np.ndarray, np.ndarray]:
     """(n_classes,) the weighted and the plain distances, which are the same if there are no gains."""
-    about: dict[str, Any] = {"delta2": offsets, "terms": columns, "each": names}
+    about: dict[str, Any] = {"delta2": offsets, "terms": columns, "each": names, "shown": WORKED}
     e = sheet.step("distance", centres.centre_distance, stored=cost.distances_, **about)
     if gains is None:
         return e, e
@@ -152,7 +164,13 @@ def _write_costs(
         sheet.note("Missing a class costs its distance.")
         return e
     gamma = sheet.step(
-        "cost factor", factors.cost_factor, N=sizes.sum(), N_i=sizes, each=names, stored=cost.factors_
+        "cost factor",
+        factors.cost_factor,
+        N=sizes.sum(),
+        N_i=sizes,
+        each=names,
+        shown=WORKED,
+        stored=cost.factors_,
     )
     if vanishes:
         sheet.finding("A class is at no distance from the centre of the data, so the costs are the factors.")
@@ -162,11 +180,11 @@ def _write_costs(
         pairs = [f"{names[true]} called {names[called]}" for true, called in zip(a, b, strict=True)]
         raw = np.diag(gamma)
         raw[a, b] = sheet.step(
-            "cost", factors.pair_cost, gamma=gamma[a], d_true=d[a], d_predicted=d[b], each=pairs
+            "cost", factors.pair_cost, gamma=gamma[a], d_true=d[a], d_predicted=d[b], each=pairs, shown=WORKED
         )
         return raw
     with sheet.headline():
-        return sheet.step("cost", factors.class_cost, gamma=gamma, d=d, e=e, each=names)
+        return sheet.step("cost", factors.class_cost, gamma=gamma, d=d, e=e, each=names, shown=WORKED)
 
 
 def _write_guarded(
@@ -180,13 +198,22 @@ def _write_guarded(
         with sheet.spoiler():
             sheet.note("A rarer class came out cheaper than a more frequent one, so its cost is raised.")
             each = [names[k] for k in np.nonzero(low)[0]]
-            sheet.step("raised cost", factors.raised_cost, c=raw[low], c_commoner=floors[low], each=each)
+            sheet.step(
+                "raised cost",
+                factors.raised_cost,
+                c=raw[low],
+                c_commoner=floors[low],
+                each=each,
+                shown=WORKED,
+            )
     matrix = factors.cost_matrix(factors.raised_cost(raw, floors))
     least = matrix[matrix > 0].min()
     if raw.ndim == 1:
         with sheet.headline() if len(names) == 2 else nullcontext():  # the cost ratio is read off it
             costs = matrix.max(axis=1)
-            sheet.step("relative cost", factors.relative_cost, c=costs, c_least=least, each=names)
+            sheet.step(
+                "relative cost", factors.relative_cost, c=costs, c_least=least, each=names, shown=WORKED
+            )
     matrix = factors.relative_cost(matrix, least)
     sheet.verify("cost matrix", matrix, cost.matrix_)
     _write_matrix(sheet, matrix, cost.classes_, sizes)

@@ -66,7 +66,7 @@ def write_row(sheet: Worksheet, row: Table) -> None:
     )
     sheet.note(f"The row: {some(cells, most=12)}.")
     if (np.isnan(row.values[0]) & row.nominal).any():
-        sheet.note("A category that was never seen in training counts as missing.")
+        sheet.note("A missing category was either left empty, or never seen in training.")
 
 
 def write_path(sheet: Worksheet, nodes: Nodes, row: Table, classes: np.ndarray) -> list[Visit]:

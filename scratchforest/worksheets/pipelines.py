@@ -9,7 +9,8 @@ from scratchforest.core.estimator import Estimator, clone
 from scratchforest.core.inputs import as_weights
 from scratchforest.core.table import Table
 from scratchforest.ensemble.model_files.layout import Unsaved
-from scratchforest.ensemble.pipeline import Pipeline, as_input, resampled_weights
+from scratchforest.ensemble.pipeline import Pipeline
+from scratchforest.ensemble.steps import as_input, resampled_weights
 from scratchforest.worksheets.dispatch import audit, find_writer, name_of
 from scratchforest.worksheets.sheet import Worksheet
 

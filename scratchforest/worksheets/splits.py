@@ -136,7 +136,8 @@ def _write_verdict(
     rivals = [one for one in candidates if one is not winner]
     second = first_best([one.merit for one in rivals], tree.rules.tolerance)
     if second < 0:
-        margin = "It has no rival."
+        outgained = by_ratio and any(one.valid and one.gain > 0 for one in rivals)
+        margin = "No other has that much gain." if outgained else "It has no rival."
     elif winner.merit - rivals[second].merit <= tree.rules.tolerance:
         margin = f"It ties with {tree.X.names[rivals[second].feature]}, and was tried first."
     else:

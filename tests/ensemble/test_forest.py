@@ -118,7 +118,7 @@ def test_out_of_bag_scores_are_refused_where_no_row_is_unseen(forest, reason):
         sf.clone(forest).set_params(decision=sf.TunedThreshold()).fit(X, y)
 
 
-def test_a_copy_of_an_in_bag_row_is_never_scored():
+def test_a_row_is_out_of_bag_only_if_all_its_copies_are():
     forest = sf.Forest(20, sampler=sf.RandomOverSampler(), random_state=0).fit(*G(400, 10))
     # Each minority row has 40 copies, so a bag misses them all with probability e ** -40.
     assert forest.oob_coverage_ == pytest.approx([1, 0], abs=0.01)

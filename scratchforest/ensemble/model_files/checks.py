@@ -14,7 +14,8 @@ from scratchforest.ensemble.forest import Forest
 from scratchforest.ensemble.model_files.archive import PLAIN_KINDS
 from scratchforest.ensemble.model_files.layout import Unsaved
 from scratchforest.ensemble.model_files.node_checks import check_nodes, require, require_array
-from scratchforest.ensemble.pipeline import Pipeline, is_sampler
+from scratchforest.ensemble.pipeline import Pipeline
+from scratchforest.ensemble.steps import is_sampler
 from scratchforest.selection import RotatedFeatures, Selector
 from scratchforest.tree import C45Tree
 

@@ -20,6 +20,7 @@ from scratchforest.core.settings import resolve_seed
 from scratchforest.core.table import Column
 from scratchforest.ensemble import decision, forest, pipeline, voting
 from scratchforest.ensemble.model_files.archive import PLAIN_KINDS, Arrays
+from scratchforest.ensemble.steps import is_sampler, takes_tables
 from scratchforest.selection.encoding import Encoding
 from scratchforest.tree import C45Tree
 from scratchforest.tree.nodes import Nodes
@@ -133,8 +134,8 @@ def _describe_other(value: Any, place: str, arrays: Arrays) -> Any:
 def _traits_of(part: Any) -> dict[str, Any]:
     traits = {
         "soft": bool(getattr(part, "soft", False)),
-        "role": "sampler" if pipeline.is_sampler(part) else None,
-        "takes_tables": pipeline.takes_tables(part),
+        "role": "sampler" if is_sampler(part) else None,
+        "takes_tables": takes_tables(part),
         "has_view": hasattr(part, "view"),
         "matrix_": np.asarray(part.matrix_, dtype=float) if hasattr(part, "matrix_") else None,
     }
