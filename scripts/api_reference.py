@@ -112,7 +112,8 @@ def markdown(docstring: str) -> Iterator[str]:
     for paragraph in re.sub(r"(?m)^(\w[\w ]*)\n-{3,}\n", r"\n**\1**\n\n", docstring).split("\n\n"):
         paragraph = paragraph.strip("\n").replace("<BLANKLINE>", "")
         if paragraph.startswith((">>>", "    ")):
-            yield f"```{'pycon' * paragraph.startswith('>>>')}\n{textwrap.dedent(paragraph)}\n```"
+            language = "pycon" if paragraph.startswith(">>>") else ""
+            yield f"```{language}\n{textwrap.dedent(paragraph)}\n```"
         elif paragraph.startswith("**"):
             yield paragraph
         else:

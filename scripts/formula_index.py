@@ -13,7 +13,9 @@ ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs" / "formulas.md"
 INTRODUCTION = """# Formulas
 
-Each formula is a function that the fast code calls, and has a test whose arithmetic is written out.
+Each formula is a function, with a test whose arithmetic is written out. Fitting and prediction call these
+functions. The vote shares are summed faster than that, and `explain` holds the sums to their formulas;
+they and a few formulas that only explain a result are called by the worksheets alone.
 `scratchforest formulas [WORD ...]` prints this list, and `sf.audit(function, **arguments)` works one out
 [on your numbers](worksheets.md). This page is written by `python scripts/formula_index.py`.
 

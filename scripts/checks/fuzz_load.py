@@ -25,15 +25,13 @@ def edit_array(array: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     edited, kind = array.copy(), rng.integers(8)
     if kind < 5 and array.dtype.kind in "iuf":
         value = NUMBERS[rng.integers(len(NUMBERS))] if kind < 3 else rng.choice(array.ravel())
-        edited.flat[slice(None) if kind == 0 else rng.integers(array.size)] = np.array(value).astype(
-            array.dtype
-        )
+        where = slice(None) if kind == 0 else rng.integers(array.size)
+        edited.flat[where] = np.array(value).astype(array.dtype)
         return edited
     if kind == 5 and array.dtype.kind in "iuf":
         return array.astype(rng.choice(["i1", "u1", "i8", ">i4", "f2", "f4", ">f8", "?", "U3"]))
-    return [array[:-1], array[:0], array[::-1], array.T, array[np.newaxis], array.repeat(2, axis=-1)][
-        rng.integers(6)
-    ]
+    reshaped = [array[:-1], array[:0], array[::-1], array.T, array[np.newaxis], array.repeat(2, axis=-1)]
+    return reshaped[rng.integers(len(reshaped))]
 
 
 def edit_json(document: dict[str, Any], rng: np.random.Generator) -> None:
@@ -41,7 +39,8 @@ def edit_json(document: dict[str, Any], rng: np.random.Generator) -> None:
     for container in containers:
         for key in container if isinstance(container, dict) else range(len(container)):
             places.append((container, key))
-            containers += [container[key]] * isinstance(container[key], dict | list)
+            if isinstance(container[key], dict | list):
+                containers.append(container[key])
     (container, key), (other, other_key) = (places[i] for i in rng.integers(len(places), size=2))
     if (kind := rng.integers(4)) == 0:
         del container[key]

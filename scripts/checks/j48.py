@@ -24,8 +24,10 @@ SETTINGS = {
 def differences(
     tree: sf.C45Tree, expected: dict, classes: list[str], parts: dict[str, sf.Dataset]
 ) -> list[str]:
-    found = ["text"] * (tree.to_text() != expected["text"])
-    found += ["size"] * ((tree.n_leaves_, tree.n_nodes_) != (expected["leaves"], expected["size"]))
+    differs = {
+        "text": tree.to_text() != expected["text"],
+        "size": (tree.n_leaves_, tree.n_nodes_) != (expected["leaves"], expected["size"]),
+    }
     for part, data in parts.items():
         if f"{part}_pred" not in expected:
             continue
@@ -33,9 +35,9 @@ def differences(
         proba = np.zeros((len(data.X), len(classes)))
         proba[:, [order.index(label) for label in tree.classes_]] = tree.predict_proba(data.X)
         labels = [order.index(label) for label in tree.predict(data.X)]
-        found += [f"{part} labels"] * (labels != expected[f"{part}_pred"])
-        found += [f"{part} probabilities"] * bool(np.abs(proba - expected[f"{part}_proba"]).max() > 1e-9)
-    return found
+        differs[f"{part} labels"] = labels != expected[f"{part}_pred"]
+        differs[f"{part} probabilities"] = np.abs(proba - expected[f"{part}_proba"]).max() > 1e-9
+    return [what for what, is_different in differs.items() if is_different]
 
 
 def main() -> int:
