@@ -10,8 +10,9 @@ from typing import Any
 import scratchforest as sf
 from scratchforest.cli.console import check_output
 from scratchforest.cli.models import build_model
-from scratchforest.cli.options import add_data_options, add_fit_options, load_data
+from scratchforest.cli.options import add_data_options, add_fit_options
 from scratchforest.cli.sheets import add_sheet_options, show
+from scratchforest.cli.sources import load_data
 from scratchforest.data.reading.formats import files_read
 from scratchforest.ensemble.recipes import MODELS
 from scratchforest.worksheets import audit
@@ -22,19 +23,35 @@ scratchforest audit page_blocks --model weighted_cost_rf --part cost
 scratchforest audit loans.csv --model rf --tree 3 --node 2
 scratchforest audit new_thyroid --model cluster_smote --no-answers --out lab.html
 """
-OTHERS = """smote:SMOTE borderline_smote:BorderlineSMOTE adasyn:ADASYN cluster_smote:ClusterSMOTE
-    kmeans_smote:KMeansSMOTE smote_tomek:SMOTETomek smote_enn:SMOTEENN tomek_links:TomekLinks
-    edited_nearest_neighbours:EditedNearestNeighbours enn:EditedNearestNeighbours
-    random_over_sampler:RandomOverSampler random_under_sampler:RandomUnderSampler hybrid_sampler:HybridSampler
-    kmeans:KMeans relieff:ReliefF information_gain:InformationGain tiered_features:TieredFeatures
-    weighted_distance_cost:WeightedDistanceCost euclidean_cost:EuclideanCost"""
+# What --model may name beside the tree and the forests.
+OTHERS: dict[str, Any] = {
+    "smote": sf.SMOTE,
+    "borderline_smote": sf.BorderlineSMOTE,
+    "adasyn": sf.ADASYN,
+    "cluster_smote": sf.ClusterSMOTE,
+    "kmeans_smote": sf.KMeansSMOTE,
+    "smote_tomek": sf.SMOTETomek,
+    "smote_enn": sf.SMOTEENN,
+    "tomek_links": sf.TomekLinks,
+    "edited_nearest_neighbours": sf.EditedNearestNeighbours,
+    "enn": sf.EditedNearestNeighbours,
+    "random_over_sampler": sf.RandomOverSampler,
+    "random_under_sampler": sf.RandomUnderSampler,
+    "hybrid_sampler": sf.HybridSampler,
+    "kmeans": sf.KMeans,
+    "relieff": sf.ReliefF,
+    "information_gain": sf.InformationGain,
+    "tiered_features": sf.TieredFeatures,
+    "weighted_distance_cost": sf.WeightedDistanceCost,
+    "euclidean_cost": sf.EuclideanCost,
+}
 DEEPER = ("part", "tree", "node", "row", "column", "iteration", "removed", "thorough")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", help="a bundled set or a file")
     parser.add_argument(
-        "--model", default="c45", metavar="NAME", help=f"{', '.join(_makers())} (default: c45)"
+        "--model", default="c45", metavar="NAME", help=f"{', '.join(MODELS | OTHERS)} (default: c45)"
     )
     group = parser.add_argument_group("going deeper")
     group.add_argument(
@@ -61,12 +78,7 @@ def run(args: argparse.Namespace) -> int:
     if args.out is not None:
         check_output(args.out, files_read(args.data))
     data = load_data(args.data, args)
-    model = build_model(args.model, args, data, _makers())
+    model = build_model(args.model, args, data, MODELS | OTHERS)
     (model.fit_resample if hasattr(model, "fit_resample") else model.fit)(data.X, data.y)
     options = {name: getattr(args, name) for name in DEEPER if getattr(args, name) is not None}
     return show(audit(model, data.X, data.y, **options), args, check=not args.no_check)
-
-
-def _makers() -> dict[str, Any]:
-    pairs = (pair.split(":") for pair in OTHERS.split())
-    return MODELS | {name: getattr(sf, kind) for name, kind in pairs}

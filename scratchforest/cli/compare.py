@@ -9,7 +9,8 @@ from typing import Any
 
 from scratchforest.cli import experiment
 from scratchforest.cli.models import build_models, parse_setting
-from scratchforest.cli.options import add_data_options, load_data, load_test_data
+from scratchforest.cli.options import add_data_options, comma_separated
+from scratchforest.cli.sources import load_data, load_test_data
 from scratchforest.core.errors import InputError
 from scratchforest.data.reading.formats import files_read
 from scratchforest.ensemble.recipes import MODELS
@@ -47,7 +48,7 @@ def run(args: argparse.Namespace) -> int:
     options = experiment.options(args, inputs)
     datasets = [load_data(source, args) for source in sources]
     test = None if args.test is None else load_test_data(args.test, datasets[0], args)
-    metrics = tuple(name.lower() for name in _listed([args.metrics]))
+    metrics = tuple(name.lower() for name in comma_separated([args.metrics]))
     return experiment.finish(compare(models, datasets, test=test, metrics=metrics, **options), args, inputs)
 
 
@@ -55,13 +56,9 @@ def _models(args: argparse.Namespace) -> dict[str, Any]:
     """The models, with their seeds and cores left open: `compare` gives those out fold by fold."""
     one_core = copy(args)
     one_core.jobs = None
-    models = build_models(MODELS if args.models is None else _listed(args.models), one_core)
+    models = build_models(MODELS if args.models is None else comma_separated(args.models), one_core)
     if "random_state" not in dict(map(parse_setting, args.settings)):
         for model in models.values():
             if hasattr(model, "random_state"):
                 model.random_state = None
     return models
-
-
-def _listed(lists: list[str]) -> list[str]:
-    return [name.strip() for names in lists for name in names.split(",") if name.strip()]

@@ -4,7 +4,8 @@ import argparse
 
 import numpy as np
 
-from scratchforest.cli.options import add_data_options, add_format_option, load_data
+from scratchforest.cli.options import add_data_options, add_format_option
+from scratchforest.cli.sources import load_data
 from scratchforest.core.errors import listing
 from scratchforest.core.texttable import TextTable
 from scratchforest.data import Dataset, catalogue, load_dataset

@@ -3,8 +3,9 @@
 import argparse
 
 from scratchforest.cli.console import check_output
-from scratchforest.cli.options import add_file_options, load_rows
+from scratchforest.cli.options import add_file_options
 from scratchforest.cli.sheets import add_sheet_options, show
+from scratchforest.cli.sources import load_rows
 from scratchforest.core.settings import whole_number
 from scratchforest.data.reading.formats import files_read
 from scratchforest.ensemble import load

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 
 import scratchforest
-from scratchforest import metrics
 from scratchforest.cli.console import check_output, note
 from scratchforest.cli.models import build_model, parse_value
-from scratchforest.cli.options import add_data_options, add_fit_options, add_format_option, load_data
+from scratchforest.cli.options import add_data_options, add_fit_options, add_format_option
+from scratchforest.cli.sources import load_data
 from scratchforest.core.errors import InputError, warn
 from scratchforest.core.texttable import TextTable
 from scratchforest.data import Dataset
@@ -20,6 +20,7 @@ from scratchforest.data.reading.formats import files_read
 from scratchforest.ensemble import Forest, TunedThreshold
 from scratchforest.ensemble.objectives import check_objective
 from scratchforest.ensemble.recipes import MODELS
+from scratchforest.metrics.named import OF_LABELS, OF_SCORES
 
 EXAMPLES = """
 scratchforest fit loans.csv --target default --out loans.npz
@@ -27,8 +28,6 @@ scratchforest fit loans.csv --objective recall=0.9 --positive yes --out loans.np
 scratchforest fit page_blocks --model hf_rf --set n_estimators=200 --out blocks.npz
 """
 TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".arff", ".dat", ".data", ".test", ".names", ".xlsx", ".xls")
-OF_LABELS = ("accuracy", "recall", "specificity", "precision", "f1", "gmean", "mcc")
-OF_SCORES = {"auc": metrics.auc, "ap": metrics.average_precision}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -111,7 +110,7 @@ def _scores(model: Forest, data: Dataset, name: str) -> TextTable:
     y, proba = data.y[covered], proba[covered]
     predicted = model.classes_[model.decision_.choose(proba)]
     positive = model.classes_[model.positive_] if len(model.classes_) == 2 else model.positive
-    scores = {measure: getattr(metrics, measure)(y, predicted, positive) for measure in OF_LABELS}
+    scores = {measure: function(y, predicted, positive) for measure, function in OF_LABELS.items()}
     scores |= {measure: function(y, proba, positive) for measure, function in OF_SCORES.items()}
     about = "averaged over the classes" if positive is None else f'for the class "{positive}"'
     title = f"Out-of-bag scores on {len(y):,} of {len(data.y):,} rows, {about}"

@@ -12,7 +12,8 @@ import numpy as np
 
 import scratchforest
 from scratchforest.cli.console import check_output, note, use_utf8_output
-from scratchforest.cli.options import add_file_options, add_format_option, load_rows
+from scratchforest.cli.options import add_file_options, add_format_option
+from scratchforest.cli.sources import load_rows
 from scratchforest.core.errors import InputError, counted
 from scratchforest.core.files import atomic_file
 from scratchforest.core.texttable import FORMATS, TextTable, csv_lines
@@ -65,9 +66,10 @@ def _columns(model: Any, rows: NewRows) -> dict[str, np.ndarray]:
     """The (n_rows,) columns of the result by name. A kept column gives way if it has one of our names."""
     proba = model.predict_proba(rows.X)
     # A forest's labels follow from its probabilities, which saves a second walk down every tree.
-    labels = (
-        model.classes_[model.decision_.choose(proba)] if isinstance(model, Forest) else model.predict(rows.X)
-    )
+    if isinstance(model, Forest):
+        labels = model.classes_[model.decision_.choose(proba)]
+    else:
+        labels = model.predict(rows.X)
     ours = {"prediction": labels} | {f"p({label})": proba[:, k] for k, label in enumerate(model.classes_)}
     names = distinct_names([*ours, *rows.kept])[len(ours) :]
     kept = [np.array(cells, dtype=object) for cells in rows.kept.values()]

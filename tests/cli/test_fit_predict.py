@@ -113,15 +113,18 @@ def test_a_bundled_set_can_be_predicted(capsys):
 
 
 def test_a_table_and_a_model_never_replace_each_other():
-    Path("test.csv").write_text("rows")
-    Path("other.npz").write_text("model")
+    Path("test.csv").write_text("rows", encoding="utf-8")
+    Path("other.npz").write_text("model", encoding="utf-8")
     assert main(["fit", "train.csv", "--out", "test.csv"]) == 2
     assert main([*FIT, *FEW]) == 0
     assert main(["predict", "m.npz", "train.csv", "--out", "other.npz"]) == 2
-    assert (Path("test.csv").read_text(), Path("other.npz").read_text()) == ("rows", "model")
+    assert (Path("test.csv").read_text(encoding="utf-8"), Path("other.npz").read_text(encoding="utf-8")) == (
+        "rows",
+        "model",
+    )
 
 
 def test_the_name_of_the_output_gives_its_format():
     main([*FIT, *FEW])
     assert main(["predict", "m.npz", "train.csv", "--out", "p.json"]) == 0
-    assert len(json.loads(Path("p.json").read_text())) == 60
+    assert len(json.loads(Path("p.json").read_text(encoding="utf-8"))) == 60

@@ -18,7 +18,7 @@ def test_audit_prints_the_worksheet_and_checks_it(capsys):
     assert "Checked:" in err
 
 
-@pytest.mark.parametrize("name", [pair.split(":")[0] for pair in OTHERS.split()])
+@pytest.mark.parametrize("name", list(OTHERS))
 def test_audit_takes_samplers_and_selectors(capsys, name):
     status, out, err = run(capsys, f"audit new_thyroid --model {name}")
     assert (status, "Checked:" in err) == (0, True)

@@ -105,7 +105,8 @@ class BlockReader:
         words = {j: vocabulary.__getitem__ for j, vocabulary in self.vocabularies.items()}
         # Respelling the text is faster than a converter, which is a call for every number.
         gaps = {gap.strip() for gap in self.numbers if gap.strip().lower() in MISSING}
-        plain, plain_dialect = dialect.with_nan(text, gaps) if gaps else text, dialect
+        plain = dialect.with_nan(text, gaps) if gaps else text
+        plain_dialect = dialect
         if comma := self.layout.decimal == ",":  # 1.234 is then no plain number, and must not pass for one
             plain = plain.replace(".", "_").replace(",", ".")
             plain_dialect = Dialect(dialect.separator.replace(",", "."), dialect.quote)
@@ -118,7 +119,9 @@ class BlockReader:
         return values
 
     def _add(self, values: np.ndarray, line_numbers: np.ndarray) -> None:
-        start, self.n_rows, width = self.n_rows, self.n_rows + len(values), len(self.layout.names)
+        start = self.n_rows
+        self.n_rows = self.n_rows + len(values)
+        width = len(self.layout.names)
         check_limit(f"cells in {self.layout.path}", self.n_rows * width, MAX_CELLS)
         if self.n_rows > len(self.values):
             # Growing in place spares a second copy of the table. No view of it is alive here.

@@ -44,7 +44,7 @@ def _numbers_by_text(cells: Cells, advice: str) -> dict[str, float]:
     found = _under_best_mark(cells, texts)
     if strays := [text for text in texts if text not in found]:
         n_numbers = sum(counts[text] for text in found)
-        others = f", though {n_numbers:,} other values are" if n_numbers > 1 else ""
+        others = f", unlike {n_numbers:,} other values" if n_numbers > 1 else ""
         if not cells.layout.named and cells.text(0) in strays:
             advice = f"If that line is a header, pass --header. {advice}"
         raise cells.fault_at(strays, f"is not a number{others}.\n{advice}")

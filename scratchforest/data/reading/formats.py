@@ -55,7 +55,7 @@ def files_read(path: str) -> list[str]:
 def _read_layout(lines: Lines, hints: Hints) -> Layout:
     top = lines.peek()
     first = next((line.strip() for line in top if line.strip()), "")
-    if lines.path.lower().endswith(".arff") and first.startswith("%") or arff.is_arff(top):
+    if (lines.path.lower().endswith(".arff") and first.startswith("%")) or arff.is_arff(top):
         return arff.read_layout(lines)
     if re.match(r'\[?\s*+\{\s*+("|$)|\[$|<(!doctype|html|\?xml)', first, re.IGNORECASE):
         raise InputError(f"{lines.path} holds JSON or markup, not a table. Save the data as CSV.")

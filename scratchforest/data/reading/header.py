@@ -116,7 +116,8 @@ def _vote(cell: str, column: list[str], hints: Hints) -> int:
     some = list(islice((other for other in dict.fromkeys(column) if not is_missing_number(other)), 10))
     if sum(is_number(other) or is_date(other) for other in some) > len(some) / 2 and column.count(cell) < 3:
         return 1
-    word, known = key(cell), Counter(key(other) for other in column if not is_missing_number(other))
+    word = key(cell)
+    known = Counter(key(other) for other in column if not is_missing_number(other))
     if name_key(cell) in hints.names and word not in hints.values and known[word] <= 1:
         return 1
     if known[word] or word in hints.values:

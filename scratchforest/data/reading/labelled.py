@@ -80,7 +80,8 @@ def _roles(layout: Layout, target: Any, groups: Any, nominal: Any, numeric: Any,
             f"{layout.path} has only one column. A table needs labels and something to learn from, "
             "parted by commas, semicolons, tabs or spaces."
         )
-    dropped, grouped = layout.find_all(drop), [] if groups is None else [layout.find(groups)]
+    dropped = layout.find_all(drop)
+    grouped = [] if groups is None else [layout.find(groups)]
     taken = {*dropped, *grouped}
     at = layout.target if target is None else layout.find(target)
     if at is None:
@@ -113,7 +114,8 @@ def take_labels(sheet: Sheet, target: int) -> tuple[np.ndarray, tuple[str, ...] 
         classes, positions = convert.labels(cells)
         _refuse_stray_label(cells, classes)
     else:
-        classes, positions = np.array(class_order, dtype=str), convert.declared_positions(cells, class_order)
+        classes = np.array(class_order, dtype=str)
+        positions = convert.declared_positions(cells, class_order)
     if classes.dtype.kind == "U":
         check_limit(
             f'classes in column "{cells.name}"', len(classes), MAX_CLASSES, "Name another with --target."
@@ -157,7 +159,7 @@ def _features(sheet: Sheet, roles: Roles) -> Table:
         if kind == "nominal":
             columns[j], sheet.values[:, j] = _nominal(cells, layout.declared.get(j))
         elif kind == "numeric":
-            advice = f'Correct it, leave it empty, or pass --nominal "{cells.name}" or --drop "{cells.name}".'
+            advice = f'Correct or clear it, or else pass --nominal "{cells.name}" or --drop "{cells.name}".'
             values = convert.numbers(cells, advice)
             if cells.texts is not None:
                 sheet.values[:, j] = values

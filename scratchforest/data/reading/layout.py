@@ -89,13 +89,15 @@ class Layout:
 
     def find_all(self, columns: Any) -> list[int]:
         """The positions of one column or several. "a,b" is two, unless a column has that very name."""
+        if columns is None:
+            return []
         several = isinstance(columns, Iterable) and not isinstance(columns, str)
         found = []
-        for column in columns if several else [] if columns is None else [columns]:
-            listed = isinstance(column, str) and self.position(column) is None
-            found += (
-                [self.find(part.strip()) for part in column.split(",")] if listed else [self.find(column)]
-            )
+        for column in columns if several else [columns]:
+            if isinstance(column, str) and self.position(column) is None:
+                found += [self.find(part.strip()) for part in column.split(",")]
+            else:
+                found.append(self.find(column))
         return list(dict.fromkeys(found))
 
     @cached_property

@@ -48,7 +48,8 @@ class Lines(Iterator[str]):
         return self._waiting.popleft()
 
     def _read_block(self) -> bool:
-        text, rest_of_line = self._file.read(BLOCK), self._file.readline(MAX_LINE_LENGTH)
+        text = self._file.read(BLOCK)
+        rest_of_line = self._file.readline(MAX_LINE_LENGTH)
         if len(rest_of_line) == MAX_LINE_LENGTH:
             raise InputError(f"{self.path} has a line longer than the limit, {MAX_LINE_LENGTH:,} characters.")
         if text:

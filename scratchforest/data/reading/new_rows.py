@@ -64,7 +64,8 @@ def read_test_table(path: FilePath, train: Dataset, **options: Any) -> Dataset:
 
     def target(layout: Layout) -> int:
         features = set(find_columns(layout, expected))
-        at, others = layout.position(train.target), [j for j in layout.used if j not in features]
+        at = layout.position(train.target)
+        others = [j for j in layout.used if j not in features]
         if at in others:
             return at
         if others and not (layout.named and expected.named):

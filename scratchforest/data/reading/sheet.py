@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import InputError
+from scratchforest.core.segments import blocks
 from scratchforest.data.reading.layout import Layout
 from scratchforest.data.reading.spelling import spell
 
@@ -73,14 +74,15 @@ class Sheet:
     lines: np.ndarray
 
     def cells(self, j: int) -> Cells:
+        """The column at position `j`."""
         return Cells(self.layout.names[j], self.values[:, j], self.texts.get(j), self.lines, self.layout)
 
     def reduce_to(self, columns: list[int]) -> np.ndarray:
         """(n_rows, len(columns)) these columns, moved together in place. The sheet is then used up."""
-        n_rows, step = len(self.values), max(1, 2**16 // len(columns))
+        n_rows = len(self.values)
         kept = self.values.reshape(-1)[: n_rows * len(columns)].reshape(n_rows, -1)
-        for start in range(0, n_rows, step):  # no row is written before it has been read
-            kept[start : start + step] = self.values[start : start + step].take(columns, axis=1)
+        for block in blocks(n_rows, 2**16 // len(columns)):  # no row is written before it has been read
+            kept[block] = self.values[block].take(columns, axis=1)
         return kept
 
     def leave_out(self, unwanted: np.ndarray, what: str) -> None:

@@ -1,5 +1,6 @@
 """What the text of one cell means: nothing, a number, a date or a word."""
 
+import math
 import re
 import unicodedata
 from typing import Any
@@ -108,7 +109,7 @@ def unit(text: str) -> str:
 
 def spell(number: float) -> str:
     """A number as the text that a file would hold; empty for NaN."""
-    return "" if number != number else repr(number).removesuffix(".0")
+    return "" if math.isnan(number) else repr(number).removesuffix(".0")
 
 
 def _narrow(text: str) -> str:
