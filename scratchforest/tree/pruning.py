@@ -74,7 +74,8 @@ class Pruner:
         tree, children = self.tree, self.tree.children(nodes)
         firsts = starts_of(tree.n_children[nodes])
         weights = tree.counts[:, children].sum(axis=0)
-        is_heaviest = weights > np.maximum.reduceat(weights, firsts).repeat(tree.n_children[nodes]) - EPSILON
+        # As a difference, because a large weight less EPSILON rounds back to that weight.
+        is_heaviest = np.maximum.reduceat(weights, firsts).repeat(tree.n_children[nodes]) - weights < EPSILON
         heaviest = np.maximum.reduceat(children * is_heaviest, firsts)  # of equals, the last
         here = self._merged(below._replace(at=self.parents[below.at]))
 

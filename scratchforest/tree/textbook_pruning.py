@@ -47,7 +47,7 @@ def tree_errors(node: Node, confidence: float) -> np.ndarray:
 def heaviest_child(node: Node) -> Node:
     """Of equally heavy children, the last."""
     most = max(child.counts.sum() for child in node.children)
-    return [child for child in node.children if child.counts.sum() > most - EPSILON][-1]
+    return [child for child in node.children if most - child.counts.sum() < EPSILON][-1]
 
 
 def refill(X: Table, node: Node, sample: Sample) -> Node:
