@@ -6,6 +6,7 @@ MAX_CELLS = 500_000_000  # rows times columns: 4 GB as float64
 MAX_CATEGORIES = 100_000  # in one column
 MAX_CLASSES = 1_000
 MAX_TREES = 100_000
+MAX_TOTAL_WEIGHT = 10**15  # of a C4.5 tree's rows; past this, a float cannot count single rows
 MAX_FILE_BYTES = 4_000_000_000  # of a data file
 MAX_FILE_COLUMNS = 100_000
 MAX_LINE_LENGTH = 10_000_000  # characters

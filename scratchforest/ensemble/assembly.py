@@ -30,6 +30,8 @@ from scratchforest.tree.rules import Rules
 if TYPE_CHECKING:
     from scratchforest.ensemble.forest import Forest
 
+FEATHERWEIGHT = 1e4  # a row this many times lighter than another
+
 # Each slot's default, the method by which a part of that kind is known, and one to suggest.
 SLOTS = {
     "sampler": (None, "fit_resample", "SMOTE"),
@@ -58,9 +60,11 @@ def assemble(forest: "Forest", X: Table, labels: np.ndarray, weights: np.ndarray
     _fit_parts(forest, training, n_trees)
     n_tried = _n_tried(forest.max_features, len(forest.features_.kept_))
     parts = forest.features_, forest.bagging_
-    return Planting(
-        training, forest.classes_, *parts, _rules(forest), n_tried, n_trees, n_random, forest.seed_
-    )
+    rules = _rules(forest)
+    if training.weights.max() > FEATHERWEIGHT * training.weights.min():
+        # Such a row hardly moves the gain, so the first best cut may lie inside a run of one class.
+        rules = rules._replace(criterion=rules.criterion._replace(concave=False))
+    return Planting(training, forest.classes_, *parts, rules, n_tried, n_trees, n_random, forest.seed_)
 
 
 def replant(forest: "Forest", X: Any, y: Any, sample_weight: Any = None) -> Planting:

@@ -6,20 +6,22 @@ import numpy as np
 
 from scratchforest.core.classifier import Classifier
 from scratchforest.core.criterion import Criterion
-from scratchforest.core.errors import InputError
+from scratchforest.core.errors import InputError, listing, warn
 from scratchforest.core.estimator import all_or_nothing, data_hash
 from scratchforest.core.inputs import as_weights
 from scratchforest.core.labels import positive_position
 from scratchforest.core.settings import flag, resolve_jobs, resolve_seed, whole_number
+from scratchforest.core.table import Table
 from scratchforest.ensemble.assembly import assemble
 from scratchforest.ensemble.ballots import Voter
-from scratchforest.ensemble.decision import Evidence
+from scratchforest.ensemble.evidence import class_coverage, gather_evidence
 from scratchforest.ensemble.harvest import harvest
 from scratchforest.ensemble.importances import permutation_importances
 from scratchforest.ensemble.planting import Training
 from scratchforest.ensemble.polling import poll
 from scratchforest.ensemble.training import check_weights_fit, why_no_row_is_unseen
 from scratchforest.ensemble.voting import complete_scores, vote_weights
+from scratchforest.ensemble.wide_columns import fill_gap_categories, with_gap_categories
 from scratchforest.tree.importance import shares_of
 from scratchforest.tree.printing import Tree, readable
 
@@ -163,6 +165,8 @@ class Forest(Classifier):
     def oob_score_(self) -> float:
         """The accuracy of the out-of-bag predictions."""
         self._check_out_of_bag()
+        if self.sampler_ is not None and (absent := self.classes_[self.oob_class_coverage_ == 0]).size:
+            warn(f"oob_score_ leaves out the class {listing(absent)}, whose copies are in every bag.")
         return self.oob_accuracy_
 
     @property
@@ -200,31 +204,37 @@ class Forest(Classifier):
         """One tree, printed as J48 would."""
         return self.tree(tree).to_text()
 
+    def _learn_columns(self, X: Any) -> Table:
+        table = super()._learn_columns(X)
+        if not hasattr(self.features, "view"):  # a view has no gaps
+            table = with_gap_categories(table)
+            self.columns_ = table.columns
+        return fill_gap_categories(table)
+
+    def _match_columns(self, X: Any) -> Table:
+        return fill_gap_categories(super()._match_columns(X))
+
     def _decide(self, training: Training, ballots: np.ndarray, user_rows: np.ndarray, n_rows: int) -> None:
         """Fit the decision on the (n_classes, n_scored) out-of-bag `ballots`, where they can be trusted."""
         reason = why_no_row_is_unseen(self.sampler_, self.features_)
-        covered = ballots.any(axis=0)
+        covered = np.asarray(ballots.any(axis=0))
         self.oob_refusal_ = reason or (None if covered.any() else "every row is in every tree's bag")
         if self.oob_refusal_ and getattr(self.decision_, "needs_out_of_bag", False):
             raise InputError(
                 f"{type(self.decision_).__name__} learns from out-of-bag rows, but {self.oob_refusal_}."
             )
         covered &= reason is None
-        scores = shares_of(ballots[:, covered]).T
-        labels = training.scored_labels[covered]
-        voter = self.voter()
-        matrix = voter.matrix if voter.soft else None
-        self.decision_.fit(
-            Evidence(scores, labels, training.scored_weights[covered], self.classes_, self.positive_, matrix)
-        )
+        self.decision_.fit(gather_evidence(self, training, ballots, covered))
         if self.oob_refusal_:
             return
-        proba = self.decision_.probabilities(scores)
+        labels = training.scored_labels[covered]
+        proba = self.decision_.probabilities(shares_of(ballots[:, covered]).T)
         self.oob_proba_ = np.full((n_rows, len(self.classes_)), np.nan)
         self.oob_proba_[user_rows[covered]] = proba
-        self.oob_accuracy_ = float(np.mean(self.decision_.choose(proba) == labels))
-        sizes = np.bincount(training.scored_labels)
-        self.oob_class_coverage_ = np.bincount(training.scored_labels, covered) / sizes
+        self.oob_class_coverage_ = class_coverage(training.scored_labels, covered)
+        # A sampler's copies keep the rare class in the bags, and the easy class would then set the score.
+        stands_for = None if training.origin is None else 1 / self.oob_class_coverage_[labels]
+        self.oob_accuracy_ = float(np.average(self.decision_.choose(proba) == labels, weights=stands_for))
 
     def _check_out_of_bag(self) -> None:
         self._check_fitted()

@@ -5,11 +5,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from scratchforest.core.equations import equation
+from scratchforest.core.errors import InputError
 from scratchforest.core.table import Table
 from scratchforest.ensemble.assembly import replant
 from scratchforest.ensemble.ballots import seen_by
 from scratchforest.ensemble.harvest import credit_columns
+from scratchforest.ensemble.planting import Planting
 from scratchforest.metrics.counts import macro_average
+from scratchforest.sampling.bagging import Bag
 from scratchforest.tree.descent import Rows, descend
 
 if TYPE_CHECKING:
@@ -29,13 +32,23 @@ def permutation_importances(forest: "Forest", X: Any, y: Any, sample_weight: Any
     table, labels = planting.training.scored, planting.training.scored_labels
     before, after = [], []
     for trees in planting.batches:
-        for tree, bag in zip(trees, planting.bags(trees), strict=True):
+        bags = planting.bags(trees)
+        _check_same_bags(forest, planting, trees, bags)
+        for tree, bag in zip(trees, bags, strict=True):
             rows = planting.unseen_rows(bag)
             if rows.size:
                 scores = _shuffled_scores(forest, tree, table[rows], labels[rows], rng)
                 before.append(scores[:1])
                 after.append(scores[1:])
     return mean_decrease(np.array(before), np.array(after))
+
+
+def _check_same_bags(forest: "Forest", planting: Planting, trees: range, bags: list[Bag]) -> None:
+    """After `set_params`, other bags would be drawn, and rows that a tree saw would pass for unseen."""
+    batch, nodes = planting.batch(trees, bags), forest.nodes_
+    drawn = [np.bincount(batch.labels[rows], weights, len(nodes.counts)) for rows, weights in batch.bags]
+    if planting.n_trees != len(nodes.roots) or not np.allclose(drawn, nodes.counts[:, nodes.roots[trees]].T):
+        raise InputError("The forest's settings have changed since it was fitted. Fit it again.")
 
 
 def _shuffled_scores(

@@ -4,6 +4,7 @@ A row with probability p counts as p of a positive and 1 - p of a negative. Ever
 threshold, which is steadier than the best observed score when there are few positives.
 """
 
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,6 +77,11 @@ def check_objective(objective: Any, classes: np.ndarray) -> Objective:
         return Objective(
             choice("objective with a level", objective[0], ["recall"]),
             real_number("recall", objective[1], 0, 1),
+        )
+    if objective is None or isinstance(objective, Real):
+        raise InputError(
+            f'The objective must be "f1", "gmean", "mcc", ("recall", 0.9) or costs, not {objective!r}. '
+            "The number of trees is n_estimators=."
         )
     return Objective("cost", matrix=as_cost_matrix(objective, classes))
 

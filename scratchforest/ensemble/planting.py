@@ -16,7 +16,7 @@ from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
 from scratchforest.ensemble.ballots import Voter, group_size, seen_by
 from scratchforest.sampling.bagging import Bag
-from scratchforest.tree.descent import Rows, descend
+from scratchforest.tree.descent import Rows, probabilities
 from scratchforest.tree.growth import Attempt, Grower
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.ranks import Ranked, rank_table
@@ -162,7 +162,9 @@ class Planting:
         ready, starts = Rows.of(view), nodes.roots.repeat(lengths)
         proba = np.empty((len(self.classes), len(rows)))
         for part in blocks(len(rows), 2**15):
-            proba[:, part] = voter.proba(nodes, *descend(nodes, ready, places[part], starts[part]))
+            proba[:, part] = probabilities(
+                nodes, ready, places[part], starts[part], voter.smoothing, voter.prior
+            )
         return OutOfBag(lengths, rows, proba)
 
     @cached_property

@@ -11,7 +11,7 @@ from scratchforest.core.table import Table
 from scratchforest.core.threads import in_order
 from scratchforest.ensemble.ballots import Voter, group_size, seen_by
 from scratchforest.tree.crowns import Crowns, find_crowns
-from scratchforest.tree.descent import NO_PIECES, Pieces, Rows, descend
+from scratchforest.tree.descent import NO_PIECES, Pieces, Rows, descend_in_parts
 from scratchforest.tree.nodes import Nodes
 
 WALKERS = 2**17  # rows times trees sent down at once: few enough that the working arrays stay in cache
@@ -34,7 +34,7 @@ def poll(nodes: Nodes, features: Any, voter: Voter, weights: np.ndarray, X: Tabl
 
 def _walk(
     nodes: Nodes, crowns: Crowns | None, features: Any, X: Table
-) -> Iterator[tuple[slice, np.ndarray, Pieces]]:
+) -> Iterator[tuple[slice, np.ndarray, Iterator[Pieces]]]:
     """Send all the rows down a few trees at a time. Yields the trees, and `descend`'s result tree by tree."""
     n_trees, size = len(nodes.roots), group_size(features, len(nodes.roots))
     at_once = max(1, WALKERS // len(X))
@@ -54,7 +54,8 @@ def _walk(
                 starts = nodes.roots[trees].repeat(len(X))
             else:
                 starts = crowns.pass_through(trees, columns, firsts // len(X) * view.shape[1], ready.has_gaps)
-            yield trees, *descend(nodes, ready, (firsts[:, None] + np.arange(len(X))).ravel(), starts.ravel())
+            rows = (firsts[:, None] + np.arange(len(X))).ravel()
+            yield trees, *descend_in_parts(nodes, ready, rows, starts.ravel())
 
 
 class _BallotBox:
@@ -69,15 +70,12 @@ class _BallotBox:
             np.empty(nodes.counts.shape[::-1]) if voter.soft else np.empty(nodes.n_nodes, np.uint16)
         )
 
-    def add_up(self, trees: slice, ends: np.ndarray, pieces: Pieces, n_rows: int) -> np.ndarray:
+    def add_up(self, trees: slice, ends: np.ndarray, parts: Iterator[Pieces], n_rows: int) -> np.ndarray:
         """(n_rows, n_classes) the ballots of some trees, given where the rows ended, tree after tree."""
         self._learn(trees, ends)
         cast = self.of_node.take(ends, axis=0, mode="wrap")
-        if pieces.walker.size:
-            is_split = np.bincount(pieces.walker) > 0
-            split = is_split.nonzero()[0]
-            which = (is_split.cumsum() - 1).take(pieces.walker)
-            cast[split] = self._cast(ends[split], pieces._replace(walker=which))
+        for split, pieces in map(Pieces.renumbered, parts):
+            cast[split] = self._cast(ends[split], pieces)
         weights, n_classes = self.weights[trees], len(self.nodes.counts)
         if self.voter.soft:
             weighted = self._on_grid(cast.reshape(len(weights), -1) * weights[:, None])

@@ -9,6 +9,8 @@ from scratchforest.core.table import Table
 from scratchforest.ensemble.planting import Training
 from scratchforest.sampling.bagging import resample
 
+WEIGHT_RANGE = 1e30  # times a typical row, either way, so that products of weights stay within a float
+
 
 def prepare(X: Table, labels: np.ndarray, classes: np.ndarray, weights: np.ndarray, sampler: Any) -> Training:
     """Leave out the rows that weigh nothing, and run the `sampler`, if there is one."""
@@ -16,7 +18,8 @@ def prepare(X: Table, labels: np.ndarray, classes: np.ndarray, weights: np.ndarr
         X, labels, weights = X[weights > 0], labels[weights > 0], weights[weights > 0]
         _check_classes(labels, classes, "sample_weight is 0 for every row of")
     # Only the ratios of the weights matter to a forest. A typical row counts as 1, as smoothing assumes.
-    weights = weights / np.partition(weights, len(weights) // 2)[len(weights) // 2]
+    typical = max(np.partition(weights, len(weights) // 2)[len(weights) // 2], weights.max() / WEIGHT_RANGE)
+    weights = np.maximum(weights / typical, 1 / WEIGHT_RANGE)
     if sampler is None:
         return Training(X, labels, weights, X, labels, weights, None)
     new_X, new_labels = resample(sampler, X, labels, classes)

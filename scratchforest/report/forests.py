@@ -46,6 +46,9 @@ def plot_oob_error(forest: Any, X: Any, y: Any, ax: Axes | None = None, *, sampl
     planting = replant(forest, X, y, sample_weight)
     sizes, wrong, judged = _count_errors(forest, planting)
     rarest = np.sort(np.argsort(np.bincount(planting.training.scored_labels), kind="stable")[:MOST_CLASSES])
+    if planting.training.origin is not None:  # as in `oob_score_`, a class's judged rows stand for all of it
+        stands_for = np.bincount(planting.training.scored_labels)[:, None] / np.maximum(judged, 1)
+        wrong, judged = wrong * stands_for, judged * stands_for
     ax = get_axes(ax)
     with np.errstate(invalid="ignore"):  # the first trees may have left out no row of a rare class
         lines = ax.plot(sizes, wrong.sum(axis=0) / judged.sum(axis=0), color="black", linewidth=2)

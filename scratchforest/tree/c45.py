@@ -8,15 +8,16 @@ import numpy as np
 from scratchforest.core.cells import fold
 from scratchforest.core.classifier import Classifier
 from scratchforest.core.criterion import Criterion
-from scratchforest.core.errors import InputError, listing
+from scratchforest.core.errors import InputError, listing, warn
 from scratchforest.core.estimator import all_or_nothing, data_hash
 from scratchforest.core.impurity import information
 from scratchforest.core.inputs import as_weights
+from scratchforest.core.limits import MAX_TOTAL_WEIGHT
 from scratchforest.core.segments import blocks
 from scratchforest.core.settings import flag, real_number, whole_number
 from scratchforest.core.table import Table
 from scratchforest.tree.criteria import find_criterion
-from scratchforest.tree.descent import Rows, descend, posteriors
+from scratchforest.tree.descent import Rows, probabilities
 from scratchforest.tree.growth import Grower
 from scratchforest.tree.importance import impurity_decrease, shares_of
 from scratchforest.tree.nodes import Nodes
@@ -86,6 +87,7 @@ class C45Tree(Classifier):
         confidence = real_number("confidence", self.confidence, 1e-6, 1)
         raising = flag("subtree_raising", self.subtree_raising)
         rules = self.rules()
+        _check_total_weight(weights, rules.min_leaf)
         if not weights.all():
             table, labels, weights = table[weights > 0], labels[weights > 0], weights[weights > 0]
         self.nodes_ = collapse(self.grow(table, labels, weights))
@@ -126,7 +128,7 @@ class C45Tree(Classifier):
         ready, parts = Rows.of(table), []
         for block in blocks(len(table), ROWS_AT_ONCE):
             rows = np.arange(block.start, block.stop)
-            parts.append(posteriors(self.nodes_, *descend(self.nodes_, ready, rows, np.zeros_like(rows))).T)
+            parts.append(probabilities(self.nodes_, ready, rows, np.zeros_like(rows)).T)
         return np.concatenate(parts)
 
     def predict(self, X: Any) -> np.ndarray:
@@ -183,3 +185,12 @@ class C45Tree(Classifier):
         if undeclared:
             raise InputError(f"y has the class {listing(undeclared)}, which class_order lacks.")
         return np.argsort([declared.index(fold(label)) for label in self.classes_.tolist()], kind="stable")
+
+
+def _check_total_weight(weights: np.ndarray, min_leaf: int) -> None:
+    """C4.5 counts a weight as that many rows, so their scale matters."""
+    advice = "C4.5 counts a weight as that many rows: divide sample_weight by its mean."
+    if weights.max() > MAX_TOTAL_WEIGHT or weights.sum() > MAX_TOTAL_WEIGHT:
+        raise InputError(f"The weights add up to more than {MAX_TOTAL_WEIGHT:.0e}. {advice}")
+    if weights.sum() + EPSILON < 2 * min_leaf <= np.count_nonzero(weights):
+        warn(f"The weights add up to {weights.sum():g}, too little for any split. {advice}")

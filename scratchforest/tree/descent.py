@@ -3,6 +3,7 @@
 `take` is given a `mode` because that is quicker than its check of every index.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ from scratchforest.tree.rules import branch_fraction
 
 # Dropping the rows that have arrived costs about a step, so it waits until only this share is still going.
 KEEP_GOING = 0.6
+MOST_PIECES = 2**20  # held at once
 
 
 class Pieces(NamedTuple):
@@ -28,6 +30,11 @@ class Pieces(NamedTuple):
     def take(self, chosen: np.ndarray) -> "Pieces":
         """The pieces at some positions."""
         return Pieces(self.walker[chosen], self.node[chosen], self.share[chosen])
+
+    def renumbered(self) -> tuple[np.ndarray, "Pieces"]:
+        """The walkers that have pieces here, and the same pieces with those walkers numbered from 0."""
+        is_split = np.bincount(self.walker) > 0
+        return is_split.nonzero()[0], self._replace(walker=(is_split.cumsum() - 1).take(self.walker))
 
 
 NO_PIECES = Pieces(np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp), np.zeros(0))
@@ -64,19 +71,41 @@ def descend(nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tupl
 
     Returns the node at which each walker ends or first lacks a value, and where the pieces of the latter end.
     """
+    ends, parts = descend_in_parts(nodes, X, rows, starts)
+    return ends, join([NO_PIECES, *parts])
+
+
+def descend_in_parts(
+    nodes: Nodes, X: Rows, rows: np.ndarray, starts: np.ndarray
+) -> tuple[np.ndarray, Iterator[Pieces]]:
+    """`descend`, with the pieces of only some walkers at a time. A blank row leaves a piece in every leaf."""
     offsets = rows * X.n_features
     ends = _walk(nodes, X, offsets, starts)
-    pieces, landed = NO_PIECES, []
-    if X.has_gaps:
-        split = _lacks_value(nodes, X, offsets, ends).nonzero()[0]
-        pieces = Pieces(split, ends[split], np.ones(len(split)))
-    while pieces.walker.size:
-        pieces = _share_out(nodes, pieces)
-        pieces = pieces._replace(node=_walk(nodes, X, offsets[pieces.walker], pieces.node))
-        splits_again = _lacks_value(nodes, X, offsets[pieces.walker], pieces.node)
-        landed.append(pieces.take((~splits_again).nonzero()[0]))
-        pieces = pieces.take(splits_again.nonzero()[0])
-    return ends, join([*landed, pieces])
+    if not X.has_gaps:
+        return ends, iter(())
+    split = _lacks_value(nodes, X, offsets, ends).nonzero()[0]
+    return ends, _land(nodes, X, offsets, Pieces(split, ends[split], np.ones(len(split))))
+
+
+def _land(nodes: Nodes, X: Rows, offsets: np.ndarray, pieces: Pieces) -> Iterator[Pieces]:
+    """Share `pieces` out until all have landed. If they grow too many, half of the walkers wait."""
+    waiting = [(pieces, NO_PIECES)] if pieces.walker.size else []
+    while waiting:
+        pieces, *landed = waiting.pop()
+        while pieces.walker.size:
+            first, last = pieces.walker[[0, -1]]
+            n_pieces = nodes.n_children.take(pieces.node).sum() + sum(len(part.walker) for part in landed)
+            if n_pieces > MOST_PIECES and first < last:
+                middle, so_far = (first + last) // 2, join(landed)
+                waiting.append((pieces.take(pieces.walker > middle), so_far.take(so_far.walker > middle)))
+                pieces, landed = pieces.take(pieces.walker <= middle), [so_far.take(so_far.walker <= middle)]
+                continue
+            pieces = _share_out(nodes, pieces)
+            pieces = pieces._replace(node=_walk(nodes, X, offsets[pieces.walker], pieces.node))
+            splits_again = _lacks_value(nodes, X, offsets[pieces.walker], pieces.node)
+            landed.append(pieces.take((~splits_again).nonzero()[0]))
+            pieces = pieces.take(splits_again.nonzero()[0])
+        yield join(landed)
 
 
 def posteriors(
@@ -89,6 +118,22 @@ def posteriors(
         parts = leaf_probability(nodes.counts.take(pieces.node, axis=1), smoothing, prior) * pieces.share
         mixed = np.array([np.bincount(pieces.walker, part, len(ends)) for part in parts])
         shares = mixed + shares * ~mixed.any(axis=0)
+    return shares
+
+
+def probabilities(
+    nodes: Nodes,
+    X: Rows,
+    rows: np.ndarray,
+    starts: np.ndarray,
+    smoothing: float = 0.0,
+    prior: np.ndarray | None = None,
+) -> np.ndarray:
+    """(n_classes, n_walkers) the `posteriors` of `rows` that descend from `starts`, in bounded memory."""
+    ends, parts = descend_in_parts(nodes, X, rows, starts)
+    shares = posteriors(nodes, ends, NO_PIECES, smoothing, prior)
+    for split, pieces in map(Pieces.renumbered, parts):
+        shares[:, split] = posteriors(nodes, ends[split], pieces, smoothing, prior)
     return shares
 
 

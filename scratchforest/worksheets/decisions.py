@@ -6,6 +6,7 @@ import numpy as np
 
 from scratchforest.ensemble import HighestScore, TunedThreshold
 from scratchforest.ensemble.calibration import FLOOR, calibration_targets, log_score, logistic_curve
+from scratchforest.ensemble.evidence import gather_evidence
 from scratchforest.ensemble.objectives import Objective, check_objective, cost_threshold, expected_counts
 from scratchforest.metrics import counts
 from scratchforest.tree.importance import shares_of
@@ -48,9 +49,10 @@ def write_calibrated(sheet: Worksheet, decision: TunedThreshold, scores: np.ndar
 
 
 def _write_tuning(sheet: Worksheet, again: Regrowth, decision: TunedThreshold) -> None:
-    covered, positive = again.ballots.any(axis=0), decision.positive_
-    scores = shares_of(again.ballots[:, covered])
-    labels, weights = again.training.scored_labels[covered], again.training.scored_weights[covered]
+    covered = np.asarray(again.ballots.any(axis=0))
+    evidence = gather_evidence(again.twin, again.training, again.ballots, covered)
+    scores, labels, weights = evidence.scores.T, evidence.labels, evidence.weights
+    positive = decision.positive_
     proba = logistic_curve(log_score(scores, FLOOR), decision.slope_, decision.offsets_[:, None])
     row, name = int(np.argmin(np.abs(proba[positive] - 0.5))), label(decision.classes_[positive])
     with sheet.headline():

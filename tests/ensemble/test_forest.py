@@ -35,7 +35,7 @@ def test_scores_in_and_out_of_bag_equal_a_plain_count_of_the_ballots(seed):
     X, y = random_table(seed, n_rows=50)
     voting = [sf.MajorityVote(), sf.ProbabilityVote(), sf.AUCVote(), sf.OOBAccuracyVote()][seed % 4]
     forest = sf.Forest(7, voting=voting, min_samples_leaf=2, random_state=seed).fit(X, y)
-    cast = ballots(forest, X.values) * forest.tree_weights_[:, None, None]
+    cast = ballots(forest, forest._match_columns(X).values) * forest.tree_weights_[:, None, None]
     np.testing.assert_allclose(forest.predict_proba(X), cast.sum(axis=0), atol=1e-12)
 
     plan = replant(forest, X, y)
