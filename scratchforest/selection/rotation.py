@@ -17,6 +17,7 @@ from scratchforest.selection.random_features import RandomFeatures
 ROWS_FOR_AXES = 200  # few, so that the same columns get other axes in another group
 PRODUCTS = 2**16  # formed at once, so that they stay in cache
 TERMS_NAMED = 3
+DECIMALS = 11
 
 
 @equation("z = (x - mu) / sigma", source="Standard score", status="standard")
@@ -86,7 +87,9 @@ class RotatedFeatures(RandomFeatures):
             some = np.ascontiguousarray(scores[:, block])
             for view, group in zip(views[:, block], groups, strict=True):
                 members = some.take(self.members_[group], axis=0)
-                view[:, width:] = along_axis(self.axes_[group, :, :, None], members).T
+                rotated = along_axis(self.axes_[group, :, :, None], members)
+                # Terms that cancel, as those of repeated columns do, must leave no rounding noise to cut.
+                view[:, width:] = rotated.round(DECIMALS).T
         return Table(views.reshape(-1, 2 * width), [Column("")] * (2 * width), named=False)
 
     def view_columns(self, group: int) -> tuple[Column, ...]:

@@ -17,7 +17,7 @@ class Row:
     ours: float  # seconds
     peer: str = ""
     theirs: float = math.nan  # seconds
-    quality: str = ""  # AUC or agreement, so that a shortcut cannot pass for speed
+    quality: str = ""  # AUC or agreement, to show that both sides did the same work
     peak_mb: float = math.nan
 
     @property

@@ -86,3 +86,11 @@ def test_a_rotation_keeps_lengths_and_decorrelates_its_members(width):
     np.testing.assert_allclose((view[:, width:] ** 2).sum(axis=1), (scores**2).sum(axis=1))
     first = view[:, width : width + 3]
     np.testing.assert_allclose(np.triu(first.T @ first, 1), 0, atol=1e-9)
+
+
+def test_columns_that_cancel_leave_a_constant_and_not_noise():
+    x = np.random.default_rng(0).normal(size=100)
+    table = as_table(np.column_stack([x, 3 * x + 1]))
+    part = sf.RotatedFeatures(random_state=0).fit(table)
+    part.plan_groups(table, 1)
+    assert not part.view(table, range(1)).values[:, 3].any()
