@@ -60,10 +60,7 @@ def assemble(forest: "Forest", X: Table, labels: np.ndarray, weights: np.ndarray
     _fit_parts(forest, training, n_trees)
     n_tried = _n_tried(forest.max_features, len(forest.features_.kept_))
     parts = forest.features_, forest.bagging_
-    rules = _rules(forest)
-    if training.weights.max() > FEATHERWEIGHT * training.weights.min():
-        # Such a row hardly moves the gain, so the first best cut may lie inside a run of one class.
-        rules = rules._replace(criterion=rules.criterion._replace(concave=False))
+    rules = _mind_featherweights(_rules(forest), training)
     return Planting(training, forest.classes_, *parts, rules, n_tried, n_trees, n_random, forest.seed_)
 
 
@@ -126,6 +123,17 @@ def _rules(forest: "Forest") -> Rules:
         min_leaf=whole_number("min_samples_leaf", (5 if has_cost else 1) if leaf is None else leaf),
         max_depth=math.inf if forest.max_depth is None else whole_number("max_depth", forest.max_depth),
     )
+
+
+def _mind_featherweights(rules: Rules, training: Training) -> Rules:
+    """A very light row hardly moves the gain, so the first best cut may lie inside a run of one class."""
+    masses, class_weights = training.weights, rules.criterion.class_weights
+    if class_weights is not None:
+        counts = np.bincount(training.labels, training.weights)
+        masses = masses * class_weights(counts[:, None])[training.labels, 0]
+    if masses.max() <= FEATHERWEIGHT * masses.min():
+        return rules
+    return rules._replace(criterion=rules.criterion._replace(concave=False))
 
 
 def _n_tried(max_features: Any, n_columns: int) -> int:

@@ -127,3 +127,10 @@ def test_permutation_importances_refuse_settings_that_changed_after_the_fit(chan
 def test_a_number_in_place_of_the_objective_is_named_as_such():
     with pytest.raises(InputError, match="not 300. The number of trees is n_estimators"):
         sf.recommended(300).fit(*G(20, 10))
+
+
+@pytest.mark.parametrize("cost", [1e6, 1e9])
+def test_extreme_costs_leave_the_grower_equal_to_the_textbook(cost):
+    X, y = G(240, 60, d=4, shift=0.7)
+    forest = sf.rf(10, cost=sf.FixedCost({1: cost}), random_state=0).fit(X, y)
+    assert sf.audit(forest, X, y).check() > 0
