@@ -51,6 +51,16 @@ class Frontier(NamedTuple):
         for first, last in pairwise(dict.fromkeys(cuts)):
             yield slice(first, last), self._part(slice(first, last), slice(bounds[first], bounds[last]))
 
+    def by_classes_held(self, least: int) -> Iterator["Frontier"]:
+        """The nodes with up to 2 classes, then up to 4, and so on. Under `least` entries join the next."""
+        held, fewer, most = np.count_nonzero(self.counts, axis=0), 0, 2
+        while (later := held > fewer).any():
+            group = later & (held <= most)
+            if self.lengths[group].sum() >= least or np.array_equal(group, later):
+                yield self.take(group.nonzero()[0])
+                fewer = most
+            most *= 2
+
     def with_present_classes(self) -> "Frontier":
         """The same nodes, each with the classes that it holds numbered from 0. Deep nodes hold few."""
         present, nodes = self.counts > 0, np.arange(len(self.ids))

@@ -72,8 +72,11 @@ class Grower:
     def _next_level(self, front: Frontier, depth: int, ledger: Ledger) -> Frontier:
         """Split every node that can be split, and return the children that are still open."""
         if self.rules.criterion.symmetric and len(front.counts) > FEW_CLASSES:
-            # Nodes that hold few classes are then searched together, and the absent ones cost nothing.
-            front = front.take(np.count_nonzero(front.counts, axis=0).argsort(kind="stable"))
+            # Nodes that hold few classes are searched together, so that the absent ones cost nothing.
+            return join([self._split(alike, depth, ledger) for alike in front.by_classes_held(LEAST_CHUNK)])
+        return self._split(front, depth, ledger)
+
+    def _split(self, front: Frontier, depth: int, ledger: Ledger) -> Frontier:
         tests, opened = self._find_tests(front), []
         for nodes, chunk in front.chunks(BLOCK // 2):
             asked = Tests(*(of_nodes[nodes] for of_nodes in tests))

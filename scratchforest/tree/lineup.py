@@ -72,5 +72,7 @@ def _running_sum(amounts: np.ndarray) -> np.ndarray:
     """Along the last axis, with a 0 in front."""
     running = np.empty((*amounts.shape[:-1], amounts.shape[-1] + 1), dtype=amounts.dtype)
     running[..., 0] = 0
-    amounts.cumsum(axis=-1, dtype=amounts.dtype, out=running[..., 1:])
+    # Row by row, since only then does NumPy let other threads run meanwhile.
+    for row, sums in zip(np.atleast_2d(amounts), np.atleast_2d(running), strict=True):
+        row.cumsum(dtype=row.dtype, out=sums[1:])
     return running

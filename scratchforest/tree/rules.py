@@ -8,6 +8,7 @@ import numpy as np
 
 from scratchforest.core.criterion import Criterion
 from scratchforest.core.equations import equation
+from scratchforest.core.segments import starts_of
 
 EPSILON = 1e-6  # J48 takes weights and gains that differ by less than this as equal
 
@@ -94,16 +95,13 @@ def first_best_of_each(
     values: np.ndarray, lengths: np.ndarray, tolerance: float
 ) -> tuple[np.ndarray, np.ndarray]:
     """`first_best` in every segment: (n_segments,) positions in `values`, and whether there was a winner."""
-    segment = np.arange(len(lengths)).repeat(lengths)
-    top = np.full(len(lengths), -np.inf)
-    np.maximum.at(top, segment, values)
-    near = (values >= (top - 2 * tolerance).take(segment, mode="wrap")).nonzero()[0]
-    winner, found = np.full(len(lengths), len(values) - 1), top > tolerance
-    np.minimum.at(winner, segment[near], near)
+    starts = starts_of(lengths)
+    top = np.maximum.reduceat(values, starts)
+    near = (values >= (top - 2 * tolerance).repeat(lengths)).nonzero()[0]
+    winner, found = near.take(near.searchsorted(starts)), top > tolerance
     # The first value near the top wins, unless a chain of near-ties makes the whole scan matter.
     first = values[winner]
-    if (unsure := (found & ((top - first > tolerance / 2) | (first <= tolerance))).nonzero()[0]).size:
-        for place, end in zip(unsure, lengths.cumsum()[unsure], strict=True):
-            start = end - lengths[place]
-            winner[place] = start + first_best(values[start:end].tolist(), tolerance)
+    for unsure in (found & ((top - first > tolerance / 2) | (first <= tolerance))).nonzero()[0]:
+        start = starts[unsure]
+        winner[unsure] = start + first_best(values[start : start + lengths[unsure]].tolist(), tolerance)
     return winner, found

@@ -14,7 +14,7 @@ from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import Rules, first_best_of_each, threshold_between, typical_features
 from scratchforest.tree.scoring import Scorer, Scores
 
-BLOCK = 2**18  # entries times features lined up at once: few enough that the working arrays stay in cache
+BLOCK = 2**19  # entries times features lined up at once: few enough that the working arrays stay in cache
 FEW_CLASSES = 4  # with more, it pays to leave out those that a node does not hold
 
 
@@ -50,7 +50,8 @@ def search(
     if any_will_do:
         valid = valid & (valid.cumsum(axis=0) == 1)
     typical = typical_features(table.n_categories, len(table.ranks), rules).take(tried)
-    merit = rules.criterion.merit(Splits(valid, gain * valid, information, typical)) * valid
+    merit = rules.criterion.merit(Splits(valid, gain * valid, information, typical))
+    merit = np.where(valid & (merit > 0), merit, 0)  # which also clears any NaN from a user's 0 / 0
     winner, found = first_best_of_each(merit.T.ravel(), np.full(n_nodes, n_tried), rules.tolerance)
     winner = winner % n_tried * n_nodes + np.arange(n_nodes)
 
