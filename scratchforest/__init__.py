@@ -4,9 +4,19 @@ Each public name is imported from its package on first use, so a script pays onl
 """
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from scratchforest.core.version import __version__ as __version__
+if TYPE_CHECKING:  # so that editors and type checkers see the names
+    from scratchforest.core import *  # noqa: F403
+    from scratchforest.cost import *  # noqa: F403
+    from scratchforest.data import *  # noqa: F403
+    from scratchforest.ensemble import *  # noqa: F403
+    from scratchforest.experiments import *  # noqa: F403
+    from scratchforest.report import *  # noqa: F403
+    from scratchforest.sampling import *  # noqa: F403
+    from scratchforest.selection import *  # noqa: F403
+    from scratchforest.tree import *  # noqa: F403
+    from scratchforest.worksheets import AuditError, Worksheet, audit, explain  # noqa: F401
 
 _PUBLIC = {
     "core": "Column Criterion Estimator InputError NotFittedError ScratchforestWarning Table clone equation",
@@ -28,6 +38,8 @@ __all__ = sorted(_HOME)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module(f"{__name__}.core.version").__version__
     if name in _PUBLIC:
         return import_module(f"{__name__}.{name}")
     if name in _HOME:

@@ -164,8 +164,9 @@ def _step(nodes: Nodes, X: Rows, values: np.ndarray, features: np.ndarray, at: n
     below = nodes.first_child.take(at, mode="wrap")
     below += values > nodes.threshold.take(at, mode="wrap")
     if X.nominal.any():
-        named = (X.nominal.take(features) & (features >= 0) & ~np.isnan(values)).nonzero()[0]
-        below[named] = _child_of_category(nodes, at[named], values[named].astype(np.intp))
+        is_named = np.append(X.nominal, False).take(features.astype(np.intp))  # a leaf's feature is -1
+        named = (is_named & ~np.isnan(values) if X.has_gaps else is_named).nonzero()[0]
+        below[named] = _child_of_category(nodes, at.take(named), values.take(named).astype(np.int32))
     if X.has_gaps:
         lacks = np.isnan(values).nonzero()[0]
         below[lacks] = at[lacks]
@@ -174,15 +175,16 @@ def _step(nodes: Nodes, X: Rows, values: np.ndarray, features: np.ndarray, at: n
 
 def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> np.ndarray:
     """The child for each category, by binary search; or the node itself, if it has no such child."""
-    low = nodes.first_child[at].astype(np.intp)
-    high = low + np.minimum(categories, nodes.n_children[at] - 1)  # right at once if no branch is absent
-    unsure = (nodes.branch[high] > categories).nonzero()[0]
-    while (unsure := unsure[low[unsure] < high[unsure]]).size:
-        middle = (low[unsure] + high[unsure]) // 2
-        too_low = nodes.branch[middle] < categories[unsure]
-        low[unsure[too_low]] = middle[too_low] + 1
-        high[unsure[~too_low]] = middle[~too_low]
-    return np.where(nodes.branch[high] == categories, high, at)
+    first = nodes.first_child.take(at)
+    child = first + np.minimum(categories, nodes.n_children.take(at) - 1)  # right if no branch is absent
+    unsure = (nodes.branch.take(child) != categories).nonzero()[0]
+    low, high, wanted = first.take(unsure), child.take(unsure), categories.take(unsure)
+    for _ in range(int((high - low).max(initial=0)).bit_length()):
+        middle = low + (high - low) // 2
+        too_low = (nodes.branch.take(middle) < wanted) & (low < high)
+        low, high = np.where(too_low, middle + 1, low), np.where(too_low, high, middle)
+    child[unsure] = np.where(nodes.branch.take(low) == wanted, low, at.take(unsure))
+    return child
 
 
 def _lacks_value(nodes: Nodes, X: Rows, offsets: np.ndarray, at: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -63,7 +64,7 @@ def run(size: str, shared: Path | None = None) -> Iterator[Row]:
             synthetic(50_000, 20, nominal=0.5, gaps=0.05),
         ]
     for case, (seconds, n_nodes) in zip(cases, time_j48(cases), strict=True):
-        fit = lambda case=case: sf.C45Tree(min_gap=1e-5).fit(case.X, case.y)  # noqa: E731
+        fit = partial(sf.C45Tree(min_gap=1e-5).fit, case.X, case.y)
         (ours,), (tree,) = race(fit)
         quality = f"{tree.n_nodes_:,} nodes to {n_nodes:,.0f}"
         yield Row("C45Tree fit with pruning", f"{case}", ours, "WEKA J48", seconds, quality, peak_mb(fit))

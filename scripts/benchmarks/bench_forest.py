@@ -3,6 +3,7 @@
 import importlib.util
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,27 +19,19 @@ FIT, OTHER = "Forest fit, entropy, numeric", "Forest fit, other data or criterio
 
 
 def fit_row(work: str, case: Case, criterion: str = "entropy", peer: Any = RandomForestClassifier) -> Row:
+    """The peer has no gain ratio, and uses entropy in its place."""
     train, test = case.split()
-    rows, large = train.one_hot(), train.X.values.size > 400_000
-    ours, theirs = (
-        sf.rf(criterion=criterion, random_state=0),
-        peer(criterion="entropy", random_state=0, n_jobs=1),
-    )
-    fit = lambda: ours.fit(train.X, train.y)  # noqa: E731
-    times, _ = race(fit, lambda: theirs.fit(rows, train.y), rounds=1 if large else 3)
-    aucs = [
-        sf.metrics.auc(test.y, p) for p in (ours.predict_proba(test.X), theirs.predict_proba(test.one_hot()))
-    ]
-    quality = "AUC {:.3f} to {:.3f}".format(*aucs) + f"; {ours.nodes_.n_nodes:,} nodes"
-    name = "scikit-learn" if peer is RandomForestClassifier else "scikit-learn-intelex"
+    ours = sf.rf(criterion=criterion, random_state=0)
+    theirs = peer(criterion=criterion.replace("gain_ratio", "entropy"), random_state=0, n_jobs=1)
+    fit = partial(ours.fit, train.X, train.y)
+    rounds = 1 if train.X.values.size > 400_000 else 3
+    times, _ = race(fit, partial(theirs.fit, train.one_hot(), train.y), rounds=rounds)
+    scores = ours.predict_proba(test.X), theirs.predict_proba(test.one_hot())
+    quality = "AUC {:.3f} to {:.3f}".format(*(sf.metrics.auc(test.y, p) for p in scores))
+    name = f"{train}, gain ratio" if criterion == "gain_ratio" else f"{train}"
+    library = "scikit-learn" if peer is RandomForestClassifier else "scikit-learn-intelex"
     return Row(
-        work,
-        f"{train}" + ", gain ratio" * (criterion != "entropy"),
-        times[0],
-        name,
-        times[1],
-        quality,
-        peak_mb(fit),
+        work, name, times[0], library, times[1], f"{quality}; {ours.nodes_.n_nodes:,} nodes", peak_mb(fit)
     )
 
 
@@ -62,7 +55,7 @@ def predict_rows(case: Case, counts: list[int]) -> Iterator[Row]:
 
 
 def jobs_row(case: Case) -> Row:
-    fits = [lambda n=n: sf.rf(n_jobs=n, random_state=0).fit(case.X, case.y) for n in (2, 1)]
+    fits = [partial(sf.rf(n_jobs=n, random_state=0).fit, case.X, case.y) for n in (2, 1)]
     times, forests = race(*fits, clock=time.perf_counter, rounds=3 if len(case.y) < 50_000 else 1)
     same = np.array_equal(*(forest.nodes_.counts for forest in forests))
     return Row(
@@ -72,7 +65,7 @@ def jobs_row(case: Case) -> Row:
 
 def recipe_rows(case: Case) -> Iterator[Row]:
     for recipe in RECIPES:
-        fit = lambda recipe=recipe: recipe(random_state=0).fit(case.X, case.y)  # noqa: E731
+        fit = partial(recipe(random_state=0).fit, case.X, case.y)
         yield Row("Recipes", f"{recipe.__name__}, {case}", race(fit, rounds=1)[0][0], peak_mb=peak_mb(fit))
 
 
@@ -126,7 +119,11 @@ def run(size: str, shared: Path | None = None) -> Iterator[Row]:
     if importlib.util.find_spec("sklearnex"):
         from sklearnex.ensemble import RandomForestClassifier as Intel
 
-        yield from (fit_row(FIT, case, peer=Intel) for case in numeric[1 : 4 if size == "small" else 2])
+        # It speeds up Gini alone, and hands entropy back to scikit-learn.
+        yield from (
+            fit_row("Forest fit, Gini, numeric", case, "gini", Intel)
+            for case in numeric[1 : 4 if size == "small" else 2]
+        )
     for case in asked:
         yield from predict_rows(case, [1, 100, 1_000] if size == "small" else [100_000])
     yield from map(jobs_row, threaded)

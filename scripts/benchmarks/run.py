@@ -63,6 +63,7 @@ def main() -> None:
     if unknown := set(args.topics) - set(TOPICS):
         parser.error(f"no such topic: {', '.join(unknown)}")
     os.environ.update(dict.fromkeys(THREADS, "1"))  # before NumPy is first imported
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would be timed compiling itself
     rows = []
     for topic in args.topics or TOPICS:
         for size in [args.size] if args.size else ["small", "large"]:
