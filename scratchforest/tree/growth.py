@@ -23,6 +23,7 @@ from scratchforest.tree.rules import Rules
 from scratchforest.tree.search import BLOCK, FEW_CLASSES, Tests, search
 
 LEAST_CHUNK = 2**13  # entries; with fewer, NumPy spends its time being called
+MOST_ENTRIES = 2**21  # that go down a level together
 
 Draw = Callable[[int, np.random.Generator], np.ndarray]  # n_nodes -> (n_nodes, n_tried) features
 
@@ -65,8 +66,13 @@ class Grower:
         sizes = front.counts.sum(axis=0) if self.rules.c45 else front.lengths
         if not (is_open := self.rules.may_split(front.counts, sizes, depth)).all():
             front = front.take(is_open.nonzero()[0])
-        while len(front.ids):
-            front, depth = self._next_level(front, depth, ledger), depth + 1
+        waiting = [(front, depth)] if len(front.ids) else []
+        while waiting:
+            front, depth = waiting.pop()
+            front = self._next_level(front, depth, ledger)
+            # Gaps multiply the entries. If they grow too many, some nodes wait until the others are finished.
+            if len(front.ids):
+                waiting += [(part, depth + 1) for _, part in front.chunks(MOST_ENTRIES)]
         return self._finish(*ledger.table(self.table.n_categories))
 
     def _next_level(self, front: Frontier, depth: int, ledger: Ledger) -> Frontier:

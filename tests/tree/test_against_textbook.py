@@ -41,6 +41,7 @@ def test_a_batch_of_forest_trees_equals_the_textbook_trees(seed, monkeypatch):
         monkeypatch.setattr(search, "BLOCK", 32)
         monkeypatch.setattr(growth, "BLOCK", 32)
         monkeypatch.setattr(growth, "LEAST_CHUNK", 24)
+        monkeypatch.setattr(growth, "MOST_ENTRIES", 60)
     monkeypatch.setattr(lineup, "BINS_PER_ENTRY", [0, 3, 3, 1000][seed % 4])  # sorted, either way, or binned
     rng = np.random.default_rng(seed)
     X, labels = random_table(seed)
