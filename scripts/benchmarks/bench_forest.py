@@ -43,7 +43,9 @@ def predict_rows(case: Case, counts: list[int]) -> Iterator[Row]:
     ours = sf.rf(criterion="entropy", random_state=0).fit(train.X, train.y)
     theirs = RandomForestClassifier(criterion="entropy", random_state=0).fit(train.one_hot(), train.y)
     for n_rows in counts:
-        new = case.take(np.resize(order[n_train:], n_rows))
+        new = case.take(
+            np.random.default_rng(0).choice(order[n_train:], n_rows, replace=n_rows > len(order) - n_train)
+        )
         rows, predict = new.one_hot(), lambda new=new: ours.predict(new.X)
         times, (mine, peers) = race(
             predict, lambda rows=rows: theirs.predict(rows), rounds=3 if n_rows > 1000 else 9

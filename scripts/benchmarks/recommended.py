@@ -103,13 +103,14 @@ def traps(sets: Any, seed: int) -> None:
     rows = []
     for name in sets.MULTI_DEV:
         X, y = sets.load(name)
-        for label, model in {
-            "`recommended`": sf.recommended(random_state=0),
-            "`rf`": sf.rf(random_state=0),
-        }.items():
-            splits = [split for shuffle in range(3) for split in folds(y, seed + shuffle)]
-            scores = [sf.metrics.f1(y[b], model.fit(X[a], y[a]).predict(X[b])) for a, b in splits]
-            rows.append([f"{name}, macro F1", label, np.mean(scores)])
+        # A class of nine rows makes macro F1 jump by points, so the folds and the seed change ten times.
+        splits = [(run, *split) for run in range(seed, seed + 10) for split in folds(y, run)]
+        for recipe in (sf.recommended, sf.rf):
+            scores = [
+                sf.metrics.f1(y[b], recipe(random_state=run).fit(X[a], y[a]).predict(X[b]))
+                for run, a, b in splits
+            ]
+            rows.append([f"{name}, macro F1", f"`{recipe.__name__}`", np.mean(scores)])
     (X, y), (new, truth) = credit_rows(4_000, seed), credit_rows(20_000, seed + 1)
     for label, width, nominal in [("without postcodes", 6, None), ("with postcodes", 7, [6])]:
         model = sf.recommended(random_state=0, categorical_features=nominal).fit(X[:, :width], y)
