@@ -71,7 +71,7 @@ def credit_columns(features: Any, trees: np.ndarray, tested: np.ndarray) -> tupl
 
 def _decrease_by_column(planting: Planting, trees: range, nodes: Nodes) -> np.ndarray:
     inner = (nodes.feature >= 0).nonzero()[0]
-    tree_of_node = np.array(trees).repeat(np.diff(nodes.roots, append=nodes.n_nodes))
+    tree_of_node = np.array(trees).repeat(np.diff(nodes.bounds))
     columns, shares = credit_columns(planting.features, tree_of_node[inner], nodes.feature[inner])
     decrease = shares * impurity_decrease(nodes, planting.rules.criterion)[inner]
     return np.bincount(columns.ravel(), decrease.ravel(), planting.training.X.shape[1])

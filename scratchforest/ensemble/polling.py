@@ -87,7 +87,7 @@ class _BallotBox:
         return np.bincount(cells.ravel(), weights.repeat(n_rows), n_rows * n_classes).reshape(n_rows, -1)
 
     def _learn(self, trees: slice, ends: np.ndarray) -> None:
-        first, last = np.append(self.nodes.roots, self.nodes.n_nodes)[[trees.start, trees.stop]]
+        first, last = self.nodes.bounds[[trees.start, trees.stop]]
         if last - first <= len(ends):  # nearly every leaf will be reached
             reached = first + (~self.known[first:last]).nonzero()[0]
         else:

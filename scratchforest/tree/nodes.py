@@ -29,6 +29,11 @@ class Nodes(NamedTuple):
         """How many nodes all the trees have together."""
         return len(self.feature)
 
+    @property
+    def bounds(self) -> np.ndarray:
+        """(n_trees + 1,) where each tree's nodes begin, and where the last one's end."""
+        return np.concatenate([self.roots, [self.n_nodes]])
+
     def children(self, nodes: np.ndarray) -> np.ndarray:
         """The children of all the `nodes`, end to end."""
         return ranges(self.first_child[nodes], self.n_children[nodes])
@@ -52,7 +57,7 @@ class Nodes(NamedTuple):
 
     def trees(self, numbers: range) -> "Nodes":
         """A run of trees as a table of their own."""
-        bounds = np.append(self.roots, self.n_nodes)
+        bounds = self.bounds
         return self.select(np.arange(bounds[numbers.start], bounds[numbers.stop]), self.roots[numbers])
 
     def select(self, kept: np.ndarray, roots: np.ndarray) -> "Nodes":

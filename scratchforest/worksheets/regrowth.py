@@ -67,7 +67,7 @@ class Regrowth:
         batch = self.planting.batch(trees, bags)
         nodes = self.planting.grow(trees, batch, attempts)
         unseen = self.planting.out_of_bag(trees, bags, nodes, self.voter)
-        bounds, ends = np.append(nodes.roots, nodes.n_nodes), np.append(0, unseen.lengths.cumsum())
+        bounds, ends = nodes.bounds, np.append(0, unseen.lengths.cumsum())
         rules = self.planting.rules_of(trees)
         for place, number in enumerate(trees):
             if only in (None, number):

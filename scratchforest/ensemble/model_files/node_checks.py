@@ -53,7 +53,7 @@ def _check_links(nodes: Nodes) -> None:
     require(
         np.where(leaf, (first == here) & (widths == 0), first > here), "a node points back, or a leaf onward"
     )
-    tree_ends = np.append(roots[1:], n).repeat(np.diff(roots, append=n))
+    tree_ends = nodes.bounds[1:].repeat(np.diff(nodes.bounds))
     inside = (first < n) & (widths > 0) & (widths < n) & (first + widths <= tree_ends)
     require(leaf | inside, "a node's children lie outside its tree")
     require(widths.sum() == n - len(roots), "the nodes and their children do not add up")
