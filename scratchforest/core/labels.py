@@ -17,7 +17,7 @@ def as_labels(y: Any, n_rows: int | None = None) -> np.ndarray:
     if hasattr(y, "filled"):
         y = y.tolist()  # a masked array, which gives None for each masked label
     labels = np.array(y, dtype=object) if isinstance(y, list | tuple) else np.asarray(y)
-    if labels.ndim == 2 and labels.shape[1] == 1:
+    if labels.shape[1:] == (1,):
         labels = labels[:, 0]
     if labels.ndim != 1:
         raise InputError(f"y must hold one label for each row, but it has shape {labels.shape}.")

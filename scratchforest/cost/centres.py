@@ -48,7 +48,7 @@ def numeric_centres(scaled: np.ndarray, labels: np.ndarray, n_classes: int) -> t
     A class with no known value is put at the data's centre.
     """
     totals, sizes = np.bincount(labels, scaled, n_classes), np.bincount(labels, minlength=n_classes)
-    centre = mean_centre(totals.sum(), sizes.sum())
+    centre = mean_centre(np.asarray(totals.sum()), np.asarray(sizes.sum()))
     return np.where(sizes > 0, mean_centre(totals, np.maximum(sizes, 1)), centre), centre
 
 

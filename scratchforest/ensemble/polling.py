@@ -83,7 +83,7 @@ class _BallotBox:
         if n_classes == 2:
             second = np.einsum("t,tr->r", weights, cast.reshape(-1, n_rows))
             return np.column_stack([weights.sum() - second, second])
-        cells = cast.reshape(-1, n_rows) + np.arange(0, n_rows * n_classes, n_classes)
+        cells: np.ndarray = cast.reshape(-1, n_rows) + np.arange(0, n_rows * n_classes, n_classes)
         return np.bincount(cells.ravel(), weights.repeat(n_rows), n_rows * n_classes).reshape(n_rows, -1)
 
     def _learn(self, trees: slice, ends: np.ndarray) -> None:

@@ -55,7 +55,7 @@ def f_measure(TP: Count, FP: Count, FN: Count) -> np.ndarray:
 @equation("G = sqrt(recall * specificity)", source="Kubat and Matwin, G-mean", status="standard")
 def g_mean(recall: Count, specificity: Count) -> np.ndarray:
     """The geometric mean of the two classes' recalls, which is 0 for a model that ignores either class."""
-    return np.sqrt(recall * specificity)
+    return np.sqrt(np.asarray(recall * specificity))
 
 
 @equation(

@@ -66,7 +66,7 @@ class HybridSampler(Sampler):
         self.categorical_features = categorical_features
 
     def _plan(self, table: Table, labels: np.ndarray) -> Origin:
-        gap = class_gap(self.counts_.max(), self.counts_.min())
+        gap = class_gap(int(self.counts_.max()), int(self.counts_.min()))
         size = self.counts_.min() + rows_added(gap, rows_removed(real_number("alpha", self.alpha, 0, 1), gap))
 
         self.over_sampler_ = self._new_part("over_sampler", ClusterSMOTE(), OverSampler, ["scale"])

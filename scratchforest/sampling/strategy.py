@@ -33,7 +33,7 @@ def grown_counts(strategy: Any, classes: np.ndarray, labels: np.ndarray) -> np.n
             _named(strategy, counts, auto="not majority", barred="majority"), counts.max(), counts
         )
     if isinstance(strategy, Real):
-        size = int(grown_size(_ratio(strategy, counts), counts.max()))
+        size = int(grown_size(_ratio(strategy, counts), int(counts.max())))
         return np.maximum(counts, size)
     targets = _listed_counts(strategy, classes, labels)
     _refuse_first(targets < counts, classes, counts, targets, "An over-sampler cannot remove rows.")
@@ -48,7 +48,7 @@ def cut_counts(strategy: Any, classes: np.ndarray, labels: np.ndarray) -> np.nda
             _named(strategy, counts, auto="not minority", barred="minority"), counts.min(), counts
         )
     if isinstance(strategy, Real):
-        size = int(cut_size(_ratio(strategy, counts), counts.min()))
+        size = int(cut_size(_ratio(strategy, counts), int(counts.min())))
         return np.minimum(counts, size)
     targets = _listed_counts(strategy, classes, labels)
     _refuse_first(targets > counts, classes, counts, targets, "An under-sampler cannot add rows.")

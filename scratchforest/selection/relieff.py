@@ -106,9 +106,9 @@ def difference_totals(
     for label, count in enumerate(counts):
         # A probe's neighbours in this class are its hits if it belongs there, and otherwise misses.
         members, own = np.flatnonzero(labels == label), labels[probes] == label
-        neighbours = nearest_neighbours(scaled, int(min(k, count)), probes, members, metric="manhattan")
+        neighbours = nearest_neighbours(scaled, min(k, int(count)), probes, members, metric="manhattan")
         means = _mean_differences(scaled, probes, neighbours)
-        factors = miss_factor(count, counts[labels[probes[~own]]], len(labels))
+        factors = miss_factor(np.asarray(count), counts[labels[probes[~own]]], len(labels))
         to_misses += weighted_misses(factors[:, None], means[~own])
         to_hits += means[own].sum(axis=0)
     return to_misses, to_hits

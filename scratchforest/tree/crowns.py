@@ -53,7 +53,7 @@ def find_crowns(nodes: Nodes) -> Crowns:
     for test in range(N_TESTS):
         traffic[:, new] = nodes.counts[:, node[:, new]].sum(axis=0) * ~np.isnan(nodes.threshold[node[:, new]])
         traffic[:, new] *= test == 0 or place[:, test - 1, None] != NO_PLACE
-        busiest = traffic.argmax(axis=1)
+        busiest = np.asarray(traffic.argmax(axis=1))
         found = traffic[trees, busiest] > 0
         place[found, test], traffic[trees, busiest] = busiest[found], 0
         new = slice(2 * test + 1, 2 * test + 3)

@@ -118,7 +118,7 @@ class Grower:
         parts = []
         for nodes, chunk in front.chunks(max(BLOCK // drawn.shape[1], LEAST_CHUNK)):
             tried = np.ascontiguousarray(drawn[nodes].T, dtype=np.intp)
-            u = self.rng.random(tried.shape) if self.rules.random_thresholds else None
+            u = np.asarray(self.rng.random(tried.shape)) if self.rules.random_thresholds else None
             parts.append(search(chunk, tried, u, self.table, self.rules, any_will_do))
             if self.attempts is not None:
                 attempt = Attempt(chunk.ids, tried, u)

@@ -103,9 +103,9 @@ def _in_many(
     """Any number of branches, and fractions of rows."""
     entries = front.entries
     n_classes = len(front.counts)
-    (parent, branch, slots) = found
-    counts = np.bincount(slots * n_classes + entries.labels, entries.weights, len(parent) * n_classes)
-    counts = counts.reshape(-1, n_classes).T.astype(front.counts.dtype, order="C")
+    parent, branch, slots = found
+    totals = np.bincount(slots * n_classes + entries.labels, entries.weights, len(parent) * n_classes)
+    counts = totals.reshape(-1, n_classes).T.astype(front.counts.dtype, order="C")
     sizes = np.bincount(slots, entries.sizes, len(parent))
     is_child = (branch >= 0) & (sizes > 0) & has_test[parent]
     if has_gaps:

@@ -39,7 +39,9 @@ def write_bag(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
 def _write_bag_counts(sheet: Worksheet, again: Regrowth, tree: Regrown) -> None:
     training, classes, drawn = again.training, again.forest.classes_, tree.bag.drawn
     by_row = {"rows": np.ones(len(drawn)), "draws": drawn, "different rows drawn": drawn > 0}
-    columns = {name: np.bincount(training.labels, values, len(classes)) for name, values in by_row.items()}
+    columns: dict[str, np.ndarray] = {
+        name: np.bincount(training.labels, values, len(classes)) for name, values in by_row.items()
+    }
     columns["out of bag"] = np.bincount(training.scored_labels[tree.unseen], minlength=len(classes))
     if (sampler := getattr(again.twin.bagging_, "sampler", None)) is not None:
         columns[f"after {type(sampler).__name__}"] = tree.replay.sample.counts(len(classes))

@@ -15,7 +15,9 @@ def objects(*values):
 
 
 def test_what_is_missing():
-    assert all(map(cells.is_missing, [None, np.nan, np.float32("nan"), np.datetime64("NaT", "D"), Decimal("nan")]))
+    assert all(
+        map(cells.is_missing, [None, np.nan, np.float32("nan"), np.datetime64("NaT", "D"), Decimal("nan")])
+    )
     assert not any(map(cells.is_missing, [0, "", "nan", False, np.inf]))
 
 
