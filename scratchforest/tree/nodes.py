@@ -57,8 +57,10 @@ class Nodes(NamedTuple):
 
     def trees(self, numbers: range) -> "Nodes":
         """A run of trees as a table of their own."""
-        bounds = self.bounds
-        return self.select(np.arange(bounds[numbers.start], bounds[numbers.stop]), self.roots[numbers])
+        first, last = self.bounds[[numbers.start, numbers.stop]].tolist()
+        run = Nodes(self.roots[numbers] - first, *(field[..., first:last].copy() for field in self[1:]))
+        run.first_child[:] -= first
+        return run
 
     def select(self, kept: np.ndarray, roots: np.ndarray) -> "Nodes":
         """The `kept` nodes, renumbered in that order. They must include each other's children."""
