@@ -30,7 +30,7 @@ def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress
         bags = planting.bags(trees)
         batch = planting.batch(trees, bags)
         nodes = planting.grow(trees, batch)
-        unseen = planting.out_of_bag(trees, bags, nodes, voter, batch.X if training.origin is None else None)
+        unseen = planting.out_of_bag(trees, bags, nodes, voter, batch)
         scores = score_trees(unseen, training.scored_labels, voter, voting)
         cast = voter.ballots(unseen.proba) * np.nan_to_num(scores).repeat(unseen.lengths)
         ballots = np.array([np.bincount(unseen.rows, one_class, len(training.scored)) for one_class in cast])

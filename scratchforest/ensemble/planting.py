@@ -49,6 +49,7 @@ class Batch(NamedTuple):
     X: Table
     labels: np.ndarray
     bags: list[tuple[np.ndarray, np.ndarray]]
+    offsets: np.ndarray  # (n_trees,) where each tree's copy of the rows begins
 
 
 class OutOfBag(NamedTuple):
@@ -118,7 +119,7 @@ class Planting:
         members = [
             (rows + offset, row_weights) for (rows, row_weights), offset in zip(members, offsets, strict=True)
         ]
-        return Batch(view, labels if view is X else np.tile(labels, len(view) // len(X)), members)
+        return Batch(view, labels if view is X else np.tile(labels, len(view) // len(X)), members, offsets)
 
     def grow(self, trees: range, batch: Batch, attempts: list[Attempt] | None = None) -> Nodes:
         """Grow one of the `batches`. A list given as `attempts` is filled with every node's draws."""
@@ -148,17 +149,20 @@ class Planting:
         return (drawn == 0).nonzero()[0]
 
     def out_of_bag(
-        self, trees: range, bags: list[Bag], nodes: Nodes, voter: Voter, view: Table | None = None
+        self, trees: range, bags: list[Bag], nodes: Nodes, voter: Voter, batch: Batch | None = None
     ) -> OutOfBag:
-        """What the `trees`, which are all of `nodes`, say of their unseen rows. `view` is what they saw."""
+        """What the `trees`, which are all of `nodes`, say of their unseen rows.
+
+        Given their `batch`, its table serves again wherever it holds the rows that are scored.
+        """
         unseen = [self.unseen_rows(bag) for bag in bags]
-        scored = self.training.scored
         lengths = np.array([len(tree_rows) for tree_rows in unseen])
         rows = np.concatenate(unseen)
-        if view is None:
-            view, _ = seen_by(self.features, scored, trees)
-        groups = np.array(trees) // group_size(self.features, self.n_trees)
-        places = rows + ((groups - groups[0]) * (len(view) // (groups[-1] - groups[0] + 1))).repeat(lengths)
+        if batch is not None and self.training.origin is None:
+            view, offsets = batch.X, batch.offsets
+        else:
+            view, offsets = seen_by(self.features, self.training.scored, trees)
+        places = rows + offsets.repeat(lengths)
         ready, starts = Rows.of(view), nodes.roots.repeat(lengths)
         proba = np.empty((len(self.classes), len(rows)))
         for part in blocks(len(rows), 2**15):

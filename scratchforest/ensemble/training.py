@@ -26,7 +26,7 @@ def prepare(X: Table, labels: np.ndarray, classes: np.ndarray, weights: np.ndarr
     _check_classes(new_labels, classes, f"{type(sampler).__name__} left no row of")
     source = sampler.origin_.source if hasattr(sampler, "origin_") else None
     new_weights = np.ones(len(new_X)) if source is None else weights[source]
-    if source is not None and getattr(sampler, "only_copies", False):
+    if _leaves_rows_unseen(sampler):
         return Training(new_X, new_labels, new_weights, X, labels, weights, source)
     return Training(new_X, new_labels, new_weights, new_X, new_labels, new_weights, None)
 
@@ -42,11 +42,16 @@ def check_weights_fit(sampler: Any) -> None:
 
 def why_no_row_is_unseen(sampler: Any, features: Any) -> str | None:
     """The reason why out-of-bag scores would flatter the forest, or None if they would not."""
-    if sampler is not None and not (getattr(sampler, "only_copies", False) and hasattr(sampler, "origin_")):
+    if sampler is not None and not _leaves_rows_unseen(sampler):
         return f"{type(sampler).__name__} used every row before the bags were drawn"
     if getattr(features, "uses_labels", True):
         return f"{type(features).__name__} chose the columns by every row's label"
     return None
+
+
+def _leaves_rows_unseen(sampler: Any) -> bool:
+    """Whether a fitted sampler has only copied or dropped rows, and says which."""
+    return getattr(sampler, "only_copies", False) and hasattr(sampler, "origin_")
 
 
 def _check_classes(labels: np.ndarray, classes: np.ndarray, complaint: str) -> None:
