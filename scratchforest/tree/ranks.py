@@ -11,22 +11,24 @@ from scratchforest.core.segments import blocks, starts_of
 class Ranked(NamedTuple):
     """A table as ranks, which count from 1. A category's rank follows its position. Rank 0 is a gap."""
 
-    ranks: np.ndarray  # (n_rows, n_features)
+    ranks: np.ndarray  # (n_features, n_rows)
+    by_row: np.ndarray  # (n_rows, n_features) the same, for reading whole rows
     n_ranks: np.ndarray  # (n_features,) one more than the highest rank
     distinct: np.ndarray  # every column's distinct values, ascending, end to end
     offsets: np.ndarray  # (n_features + 1,) where each column's values begin in `distinct`
     n_categories: np.ndarray  # (n_features,) 0 for a numeric column
+    is_flag: np.ndarray  # (n_features,) whether a column has no gaps, and at most two values
     has_gaps: bool
 
     def at(self, rows: np.ndarray, features: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """(..., n_rows) the ranks of `rows` in the (..., n_nodes) `features` of their nodes."""
-        cells = features.repeat(lengths, axis=-1)
-        cells += rows * self.ranks.shape[1]
+        cells = (features * len(self.by_row)).repeat(lengths, axis=-1)
+        cells += rows
         return self.ranks.take(cells, mode="wrap")  # the quickest mode; no index is out of range
 
     def varies(self, rows: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """(n_nodes, n_features) whether the `rows` of each node differ at all in each feature."""
-        ranks, starts = self.ranks.take(rows, axis=0), starts_of(lengths)
+        ranks, starts = self.by_row.take(rows, axis=0), starts_of(lengths)
         # Padded to whole words, so that eight features are merged at a time.
         differs = np.zeros((len(rows), math.ceil(ranks.shape[1] / 8) * 8), dtype=bool)
         np.not_equal(ranks, ranks[starts].repeat(lengths, axis=0), out=differs[:, : ranks.shape[1]])
@@ -48,22 +50,22 @@ class Ranked(NamedTuple):
 
 def rank_table(values: np.ndarray, n_categories: np.ndarray) -> Ranked:
     """Rank (n_rows, n_features) `values`, a block of columns at a time."""
-    ranks = np.empty(values.shape, dtype=np.uint32)
+    ranks = np.empty(values.shape[::-1], dtype=np.uint32)
     distinct, lengths = [], []
     for block in blocks(values.shape[1], max(8, 2**17 // len(values))):
-        block_ranks, block_distinct, block_lengths = _rank_columns(values[:, block].T)
-        ranks[:, block] = block_ranks.T
+        ranks[block], block_distinct, block_lengths = _rank_columns(values[:, block].T)
         distinct.append(block_distinct)
         lengths.append(block_lengths)
     n_values = np.concatenate([*lengths, [0]])
-    nominal = n_categories > 0
-    gaps = np.isnan(values)
-    ranks[:, nominal] = np.nan_to_num(values[:, nominal]) + 1
-    ranks[gaps] = 0
+    nominal, gaps = n_categories > 0, np.isnan(values.T)
+    ranks[nominal] = np.nan_to_num(values.T[nominal]) + 1
+    if has_gaps := bool(gaps.any()):
+        ranks[gaps] = 0
     n_ranks = np.where(nominal, n_categories, n_values[:-1]) + 1
     ranks = ranks.astype(np.min_scalar_type(n_ranks.max()), copy=False)
+    is_flag, offsets = (n_ranks <= 3) & (ranks.min(axis=1) > 0), starts_of(n_values)
     return Ranked(
-        ranks, n_ranks, np.concatenate(distinct), starts_of(n_values), n_categories, bool(gaps.any())
+        ranks, ranks.T.copy(), n_ranks, np.concatenate(distinct), offsets, n_categories, is_flag, has_gaps
     )
 
 

@@ -7,15 +7,18 @@ import numpy as np
 
 from scratchforest.core.criterion import Splits
 from scratchforest.core.segments import blocks
+from scratchforest.tree.flags import score_flags
 from scratchforest.tree.frontier import Frontier, join
+from scratchforest.tree.gauge import Scores
 from scratchforest.tree.lineup import line_up
 from scratchforest.tree.packing import Packing
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import Rules, first_best_of_each, threshold_between, typical_features
-from scratchforest.tree.scoring import Scorer, Scores
+from scratchforest.tree.scoring import Scorer
 
 BLOCK = 2**19  # entries times features lined up at once: few enough that the working arrays stay in cache
 FEW_CLASSES = 4  # with more, it pays to leave out those that a node does not hold
+FLAG_CELLS = 2**14  # with fewer, flags are not worth a second round of calls
 
 
 class Tests(NamedTuple):
@@ -49,14 +52,14 @@ def search(
     valid, gain, information = (field.reshape(tried.shape) for field in scores[:3])
     if any_will_do:
         valid = valid & (valid.cumsum(axis=0) == 1)
-    typical = typical_features(table.n_categories, len(table.ranks), rules).take(tried)
+    typical = typical_features(table.n_categories, len(table.by_row), rules).take(tried)
     merit = rules.criterion.merit(Splits(valid, gain * valid, information, typical))
     merit = np.where(valid & (merit > 0), merit, 0)  # which also clears any NaN from a user's 0 / 0
     winner, found = first_best_of_each(merit.T.ravel(), np.full(n_nodes, n_tried), rules.tolerance)
     winner = winner % n_tried * n_nodes + np.arange(n_nodes)
 
     feature = tried.take(winner)
-    low = scores.low[winner].astype(table.ranks.dtype)
+    low = scores.low[winner]
     if scores.threshold is None:
         threshold = threshold_between(
             table.value(feature, low), table.value(feature, scores.high[winner]), 0.5
@@ -71,7 +74,28 @@ def _score(front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Rank
     packing, parts = Packing.fitting(front.counts), []
     cost_of_one = len(front.entries.rows) * math.ceil(packing.n_words / 2)
     for some in blocks(len(tried), 2 * BLOCK // cost_of_one):
-        line = line_up(front, tried[some], table, packing, rules)
-        drawn = None if u is None else u[some].ravel()
-        parts.append(Scorer(line, packing, front.counts, rules).score(drawn, table))
+        others = _beside_flags(front, tried[some], table, packing) if u is None and not rules.c45 else None
+        if others is None:
+            drawn = None if u is None else u[some].ravel()
+            parts.append(_score_lined_up(front, tried[some], drawn, table, packing, rules))
+            continue
+        parts.append(score_flags(front, tried[some], table, packing, rules))
+        if others.size:  # each is lined up as a copy of its node that tries this one feature
+            copies, alone = front.take(others % len(front.ids)), tried[some].take(others)[None]
+            parts[-1].put(others, _score_lined_up(copies, alone, None, table, packing, rules))
     return join(parts)
+
+
+def _beside_flags(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing) -> np.ndarray | None:
+    """The positions of the candidates that are no flags; or None, if treating flags apart would not pay."""
+    if packing.n_words > 4 or not table.is_flag.any():
+        return None
+    others = np.flatnonzero(~table.is_flag.take(tried))
+    most = tried.size // 4 if len(front.entries.rows) * len(tried) > FLAG_CELLS else 0
+    return others if len(others) <= most else None
+
+
+def _score_lined_up(
+    front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Ranked, packing: Packing, rules: Rules
+) -> Scores:
+    return Scorer(line_up(front, tried, table, packing, rules), packing, front.counts, rules).score(u, table)

@@ -25,6 +25,17 @@ def random_table(seed, n_rows=None, gaps=None, n_classes=None):
     return Table(values, columns), np.unique(labels, return_inverse=True)[1]
 
 
+def flag_table(seed):
+    """A random table, with many numeric and nominal columns of one or two values among its own."""
+    X, labels = random_table(seed)
+    rng = np.random.default_rng(seed)
+    chances = rng.choice([0, 0.1, 0.4], 16) * (1 + labels[:, None] % 2)
+    columns = [Column(f"flag{position}", (0, 1) if rng.random() < 0.3 else None) for position in range(16)]
+    values, columns = np.hstack([X.values, rng.random(chances.shape) < chances]), [*X.columns, *columns]
+    order = rng.permutation(np.arange(X.shape[1] if seed % 4 == 0 else 0, len(columns)))
+    return Table(values[:, order], [columns[position] for position in order]), labels
+
+
 def assert_same_tree(nodes, root, n_categories):
     """A one-tree node table has the tests and counts of a textbook tree."""
     nodes = nodes.with_every_branch(n_categories)

@@ -12,7 +12,7 @@ from scratchforest.tree.growth import Grower
 from scratchforest.tree.ranks import rank_table
 from scratchforest.tree.rules import Rules, first_best, first_best_of_each
 from scratchforest.tree.textbook import Sample
-from tests.tree.random_tables import assert_same_tree, random_table
+from tests.tree.random_tables import assert_same_tree, flag_table, random_table
 
 
 def any_criterion(rng, n_classes):
@@ -35,7 +35,7 @@ def sample_of(bag, labels):
     return Sample(rows, labels[rows], weights.astype(float), np.ones(len(rows)))
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(170))
 def test_a_batch_of_forest_trees_equals_the_textbook_trees(seed, monkeypatch):
     if seed % 3 == 0:  # tiny blocks, so that nodes and features are worked in many pieces
         monkeypatch.setattr(search, "BLOCK", 32)
@@ -43,8 +43,9 @@ def test_a_batch_of_forest_trees_equals_the_textbook_trees(seed, monkeypatch):
         monkeypatch.setattr(growth, "LEAST_CHUNK", 24)
         monkeypatch.setattr(growth, "MOST_ENTRIES", 60)
     monkeypatch.setattr(lineup, "BINS_PER_ENTRY", [0, 3, 3, 1000][seed % 4])  # sorted, either way, or binned
+    monkeypatch.setattr(search, "FLAG_CELLS", 0)
     rng = np.random.default_rng(seed)
-    X, labels = random_table(seed)
+    X, labels = random_table(seed) if seed < 120 else flag_table(seed)
     n_classes = labels.max() + 1
     rules = Rules(any_criterion(rng, n_classes), rng.choice([1, 1, 2, 5]), rng.choice([3, np.inf, np.inf]))
     bags = random_bags(rng, len(X), 2)
