@@ -25,7 +25,7 @@ def as_table(X: Any, categorical_features: Any = None) -> Table:
     X, names, named = _open(X)
     marked = set() if categorical_features is None else set(column_positions(categorical_features, names))
     if isinstance(X, Table) and not marked:
-        return _checked(X)
+        return _checked_table(X)
     if isinstance(X, np.ndarray) and X.dtype.kind in "iuf" and not marked:
         return _checked(Table(X, [Column(name) for name in names], named))
     columns, values = [], np.empty(X.shape)
@@ -46,7 +46,7 @@ def match_columns(X: Any, columns: Sequence[Column], named: bool, owner: str = "
     """
     X, names, has_names = _open(X)
     if isinstance(X, Table) and X.columns == tuple(columns):
-        return _checked(X)
+        return _checked_table(X)
     if named and has_names:
         positions = find_by_name([column.name for column in columns], names)
     elif len(names) == len(columns):
@@ -182,6 +182,16 @@ def find_by_name(wanted: list[str], names: list[str]) -> list[int]:
             f"X lacks the column {listing(absent)}, which was there in fit. It has {listing(names)}."
         )
     return [exact[name] if name in exact else folded[fold(name)] for name in wanted]
+
+
+def _checked_table(table: Table) -> Table:
+    """A user's own table, whose nominal cells nobody has looked at yet."""
+    nominal = table.nominal.nonzero()[0]
+    cells = _checked(table).values[:, nominal]
+    bad = (cells < 0) | (cells >= table.n_categories[nominal]) | (cells > np.floor(cells))
+    for position in nominal[bad.any(axis=0)]:
+        _checked_positions(table.values[:, position], table.columns[position])
+    return table
 
 
 def _checked(table: Table) -> Table:

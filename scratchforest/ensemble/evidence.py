@@ -7,7 +7,6 @@ import numpy as np
 from scratchforest.core.errors import listing, warn
 from scratchforest.ensemble.decision import Evidence
 from scratchforest.ensemble.planting import Training
-from scratchforest.ensemble.polling import poll
 from scratchforest.tree.importance import shares_of
 
 if TYPE_CHECKING:
@@ -35,9 +34,7 @@ def gather_evidence(
             "probabilities are calibrated on rows that the trees saw, and are only a guess."
         )
         seen = absent[labels]
-        scores[seen] = poll(
-            forest.nodes_, forest.features_, voter, forest.tree_weights_, training.scored[seen], n_jobs=1
-        )
+        scores[seen] = forest._poll().count(training.scored[seen], forest.tree_weights_, n_jobs=1)
         covered = covered | seen
     weights = training.scored_weights[covered] / class_coverage(labels, covered)[labels[covered]]
     matrix = voter.matrix if voter.soft else None

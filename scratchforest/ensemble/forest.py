@@ -18,7 +18,7 @@ from scratchforest.ensemble.evidence import class_coverage, gather_evidence
 from scratchforest.ensemble.harvest import harvest
 from scratchforest.ensemble.importances import permutation_importances
 from scratchforest.ensemble.planting import Training
-from scratchforest.ensemble.polling import poll
+from scratchforest.ensemble.polling import Poll
 from scratchforest.ensemble.training import check_weights_fit, why_no_row_is_unseen
 from scratchforest.ensemble.voting import complete_scores, vote_weights
 from scratchforest.ensemble.wide_columns import fill_gap_categories, with_gap_categories
@@ -49,12 +49,14 @@ class Forest(Classifier):
 
     Attributes
     ----------
-    nodes_ : every tree, in one table.
+    nodes_ : every tree, in one table. Prediction keeps notes on it, so assign an edited copy, whole.
     tree_scores_, tree_weights_ : (n_trees,) each tree's score out of bag; the same as shares of 1.
     feature_importances_ : (n_columns,) each column's share of the fall in impurity.
     oob_decision_function_, oob_score_, oob_coverage_ : see each.
     sampler_, features_, cost_, bagging_, voting_, decision_ : the fitted parts.
     """
+
+    __slots__ = ("_last_poll",)  # outside `__dict__`, so that it is never saved, copied or pickled
 
     # Set by `assemble`.
     sampler_: Any
@@ -132,9 +134,7 @@ class Forest(Classifier):
     def vote_shares(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) each class's weighted share of the trees' ballots, before the `decision`."""
         table = self._match_columns(X)
-        return poll(
-            self.nodes_, self.features_, self.voter(), self.tree_weights_, table, resolve_jobs(self.n_jobs)
-        )
+        return self._poll().count(table, self.tree_weights_, resolve_jobs(self.n_jobs))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) the vote shares, calibrated if the `decision` is a `TunedThreshold`."""
@@ -203,6 +203,16 @@ class Forest(Classifier):
     def to_text(self, tree: int = 0) -> str:
         """One tree, printed as J48 would."""
         return self.tree(tree).to_text()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)
+
+    def _poll(self) -> Poll:
+        """The trees, readied for prediction. The lookup tables serve until the trees or the voter change."""
+        poll, voter = getattr(self, "_last_poll", None), self.voter()
+        if poll is None or not poll.is_of(self.nodes_, self.features_, voter):
+            poll = self._last_poll = Poll(self.nodes_, self.features_, voter, self.columns_)
+        return poll
 
     def _learn_columns(self, X: Any) -> Table:
         table = super()._learn_columns(X)

@@ -16,11 +16,13 @@ from scratchforest.core.segments import blocks
 from scratchforest.core.table import Table
 from scratchforest.ensemble.ballots import Voter, group_size, seen_by
 from scratchforest.sampling.bagging import Bag
-from scratchforest.tree.descent import Rows, probabilities
+from scratchforest.tree.descent import probabilities
 from scratchforest.tree.growth import Attempt, Grower
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.ranks import Ranked, rank_table
+from scratchforest.tree.routes import Routes
 from scratchforest.tree.rules import Rules
+from scratchforest.tree.walking import Rows
 
 BATCH = 2**20  # rows times trees grown together
 BATCH_CELLS = 2**23  # in a table that is made for one batch
@@ -163,11 +165,11 @@ class Planting:
         else:
             view, offsets = seen_by(self.features, self.training.scored, trees)
         places = rows + offsets.repeat(lengths)
-        ready, starts = Rows.of(view), nodes.roots.repeat(lengths)
+        routes, ready, starts = Routes(nodes, view.n_categories), Rows.of(view), nodes.roots.repeat(lengths)
         proba = np.empty((len(self.classes), len(rows)))
         for part in blocks(len(rows), 2**15):
             proba[:, part] = probabilities(
-                nodes, ready, places[part], starts[part], voter.smoothing, voter.prior
+                routes, ready, places[part], starts[part], voter.smoothing, voter.prior
             )
         return OutOfBag(lengths, rows, proba)
 

@@ -17,14 +17,16 @@ from scratchforest.core.segments import blocks
 from scratchforest.core.settings import flag, real_number, whole_number
 from scratchforest.core.table import Table
 from scratchforest.tree.criteria import find_criterion
-from scratchforest.tree.descent import Rows, probabilities
+from scratchforest.tree.descent import probabilities
 from scratchforest.tree.growth import Grower
 from scratchforest.tree.importance import impurity_decrease, shares_of
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.printing import Tree, readable
 from scratchforest.tree.pruning import Pruner, collapse
 from scratchforest.tree.ranks import rank_table
+from scratchforest.tree.routes import Routes
 from scratchforest.tree.rules import EPSILON, Rules, first_best_of_each
+from scratchforest.tree.walking import Rows
 
 ROWS_AT_ONCE = 2**14
 
@@ -125,10 +127,10 @@ class C45Tree(Classifier):
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) the class shares of each row's leaf."""
         table = self._match_columns(X)
-        ready, parts = Rows.of(table), []
+        routes, ready, parts = Routes(self.nodes_, table.n_categories), Rows.of(table), []
         for block in blocks(len(table), ROWS_AT_ONCE):
             rows = np.arange(block.start, block.stop)
-            parts.append(probabilities(self.nodes_, ready, rows, np.zeros_like(rows)).T)
+            parts.append(probabilities(routes, ready, rows, np.zeros_like(rows)).T)
         return np.concatenate(parts)
 
     def predict(self, X: Any) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A head start for many rows: the few tests that most rows meet are put to whole columns at once.
 
-A step of `descent.py` fetches each row's own test and value from scattered places. Comparing a whole column
+A step of `walking.py` fetches each row's own test and value from scattered places. Comparing a whole column
 with one threshold is ten times as cheap for each row, so it pays at a node that a tenth of the rows reach.
 """
 
@@ -11,6 +11,7 @@ import numpy as np
 from scratchforest.tree.nodes import Nodes
 
 N_TESTS = 16
+LEAST_TRAFFIC = 0.1
 NO_PLACE = 255
 
 
@@ -54,6 +55,8 @@ def find_crowns(nodes: Nodes) -> Crowns:
         traffic[:, new] = nodes.counts[:, node[:, new]].sum(axis=0) * ~np.isnan(nodes.threshold[node[:, new]])
         traffic[:, new] *= test == 0 or place[:, test - 1, None] != NO_PLACE
         busiest = np.asarray(traffic.argmax(axis=1))
+        if traffic[trees, busiest].sum() < LEAST_TRAFFIC * nodes.counts[:, nodes.roots].sum():
+            break
         found = traffic[trees, busiest] > 0
         place[found, test], traffic[trees, busiest] = busiest[found], 0
         new = slice(2 * test + 1, 2 * test + 3)

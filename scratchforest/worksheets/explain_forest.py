@@ -11,7 +11,8 @@ from scratchforest.ensemble import Forest, HighestScore, TunedThreshold
 from scratchforest.ensemble.ballots import seen_by
 from scratchforest.ensemble.objectives import tilted_score
 from scratchforest.ensemble.voting import majority_share, weighted_share
-from scratchforest.tree.descent import Rows, descend
+from scratchforest.tree.descent import descend
+from scratchforest.tree.walking import Rows
 from scratchforest.worksheets import contributions
 from scratchforest.worksheets.decisions import write_calibrated
 from scratchforest.worksheets.digits import exact, label, number
@@ -73,7 +74,7 @@ def _tree_probabilities(forest: Forest, row: Table) -> np.ndarray:
     """(n_classes, n_trees) as prediction finds them."""
     view, places = seen_by(forest.features_, row, range(len(forest.nodes_.roots)))
     return forest.voter().proba(
-        forest.nodes_, *descend(forest.nodes_, Rows.of(view), places, forest.nodes_.roots)
+        forest.nodes_, *descend(forest._poll().routes, Rows.of(view), places, forest.nodes_.roots)
     )
 
 
