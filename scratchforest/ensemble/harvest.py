@@ -31,9 +31,8 @@ def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress
         batch = planting.batch(trees, bags)
         nodes = planting.grow(trees, batch)
         unseen = planting.out_of_bag(trees, bags, nodes, voter, batch)
-        scores = score_trees(unseen, training.scored_labels, voter, voting)
-        cast = voter.ballots(unseen.proba) * np.nan_to_num(scores).repeat(unseen.lengths)
-        ballots = np.array([np.bincount(unseen.rows, one_class, len(training.scored)) for one_class in cast])
+        scores = score_trees(unseen, training.scored_labels, voting)
+        ballots = unseen.ballots(scores, len(training.scored), voter.soft)
         return Harvest(nodes, scores, ballots, _decrease_by_column(planting, trees, nodes))
 
     tables, scores, ballots, decrease = [], [], np.zeros(1), np.zeros(1)
@@ -46,10 +45,9 @@ def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress
     return Harvest(stack(tables), np.concatenate(scores), ballots, decrease)
 
 
-def score_trees(unseen: OutOfBag, labels: np.ndarray, voter: Voter, voting: Any) -> np.ndarray:
+def score_trees(unseen: OutOfBag, labels: np.ndarray, voting: Any) -> np.ndarray:
     """(n_trees,) what the `voting` part makes of each tree's out-of-bag rows."""
-    truth = labels[unseen.rows]
-    predicted = voter.label(unseen.proba)
+    truth, predicted = labels[unseen.rows], unseen.predicted
     ends = unseen.lengths.cumsum().tolist()
     parts = map(slice, [0, *ends], ends)
     scores = np.array(

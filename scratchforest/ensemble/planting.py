@@ -60,6 +60,15 @@ class OutOfBag(NamedTuple):
     lengths: np.ndarray  # (n_trees,)
     rows: np.ndarray  # (n_walkers,)
     proba: np.ndarray  # (n_classes, n_walkers)
+    predicted: np.ndarray  # (n_walkers,)
+
+    def ballots(self, tree_scores: np.ndarray, n_rows: int, soft: bool) -> np.ndarray:
+        """(n_classes, n_rows) each row's ballots, weighted by the trees' scores. NaN counts as 0."""
+        weights = np.nan_to_num(tree_scores).repeat(self.lengths)
+        if soft:
+            return np.array([np.bincount(self.rows, one_class * weights, n_rows) for one_class in self.proba])
+        cells = self.predicted * n_rows + self.rows
+        return np.bincount(cells, weights, len(self.proba) * n_rows).reshape(-1, n_rows)
 
 
 @dataclass
@@ -171,7 +180,7 @@ class Planting:
             proba[:, part] = probabilities(
                 routes, ready, places[part], starts[part], voter.smoothing, voter.prior
             )
-        return OutOfBag(lengths, rows, proba)
+        return OutOfBag(lengths, rows, proba, voter.label(proba))
 
     @cached_property
     def ranked(self) -> Ranked:

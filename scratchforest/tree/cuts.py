@@ -12,10 +12,11 @@ def choose_cuts(
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """(n_items,) True where a cut is to be scored; and, given (n_candidates,) `u`, the random thresholds."""
     chosen, worth, thresholds = line.changes, line.mixed, None
-    if line.running_size is not None or rules.min_leaf > 1:
-        first, last = _window(line, rules)
-        chosen, worth = chosen & _between(first, last, len(chosen)), worth.copy()
-        worth.put([first, last], True, mode="clip")
+    if line.running_size is not None:
+        inside = _leaves_enough(line, line.running_size, rules)
+        chosen, worth = chosen & inside, worth.copy()
+        worth[1:] |= ~inside[:-1]
+        worth[:-1] |= ~inside[1:]
     if rules.min_gap:
         values = _values(line, table)
         chosen = chosen & np.append(values[:-1] + rules.min_gap < values[1:], False)
@@ -24,34 +25,22 @@ def choose_cuts(
         chosen = chosen & at_threshold
     elif rules.criterion.concave and not rules.c45:  # C4.5 counts its cuts, so it needs them all
         # Moving a cut through rows of one class changes the gain convexly, so the best cut is never inside
-        # such a run: it is at one end of the run, or of the window.
+        # such a run: it is at one end of the run, or is the first or last that leaves enough.
         chosen = chosen & worth
     return chosen, thresholds
 
 
-def _window(line: Lineup, rules: Rules) -> tuple[np.ndarray, np.ndarray]:
-    """(n_candidates,) the first and last item after which a cut leaves enough on both sides."""
-    if line.running_size is None:
-        return line.starts + (rules.min_leaf - 1), line.ends - (rules.min_leaf + 1)
-    before, after = line.running_size[line.starts], line.running_size[line.ends]
+def _leaves_enough(line: Lineup, running_size: np.ndarray, rules: Rules) -> np.ndarray:
+    """(n_items,) whether a cut after each item leaves enough on both sides."""
+    before, after = running_size.take(line.starts), running_size.take(line.ends)
     least = np.array(rules.min_leaf)
     if rules.c45:
         least = least_side((after - before) / line.size_unit, rules.n_classes, rules.min_leaf)
-    margin = ((least - EPSILON) * line.size_unit).astype(np.int64)
-    first = line.running_size.searchsorted(before + margin) - 1
-    last = line.running_size.searchsorted(after - margin, side="right") - 2
-    if rules.c45:
-        last[2 * least - (line.ends - line.starts) > EPSILON] = -1
-    return first, last
-
-
-def _between(first: np.ndarray, last: np.ndarray, n_items: int) -> np.ndarray:
-    """(n_items,) True from each `first` to its `last`."""
-    is_open = first <= last
-    edges = np.empty(2 * np.count_nonzero(is_open) + 2, dtype=np.intp)
-    edges[0], edges[-1] = 0, n_items
-    edges[1:-1:2], edges[2:-1:2] = first[is_open], last[is_open] + 1
-    return (np.arange(len(edges) - 1) & 1).astype(bool).repeat(edges[1:] - edges[:-1])
+    margin = np.ceil((least - EPSILON) * line.size_unit).astype(np.int64)
+    lowest, highest = before + margin, after - margin
+    if rules.c45 and not line.is_binned:  # C4.5 also wants as many entries, however heavy they are
+        highest[2 * least - (line.ends - line.starts) > EPSILON] = -1
+    return (line.each_item(lowest) <= running_size[1:]) & (running_size[1:] <= line.each_item(highest))
 
 
 def _values(line: Lineup, table: Ranked) -> np.ndarray:

@@ -45,8 +45,11 @@ class Frontier(NamedTuple):
 
     def chunks(self, n_entries: int) -> Iterator[tuple[slice, "Frontier"]]:
         """Even runs of whole nodes, of up to about `n_entries` entries, and where each run stands."""
+        n_chunks = math.ceil(len(self.entries.rows) / n_entries)
+        if n_chunks == 1:
+            yield slice(None), self
+            return
         bounds = np.concatenate([[0], self.lengths.cumsum()])
-        n_chunks = math.ceil(int(bounds[-1]) / n_entries)
         cuts = bounds.searchsorted(np.arange(n_chunks + 1) * int(bounds[-1]) // n_chunks).tolist()
         for first, last in pairwise(dict.fromkeys(cuts)):
             yield slice(first, last), self._part(slice(first, last), slice(bounds[first], bounds[last]))
@@ -93,7 +96,7 @@ def roots_of(
         weights, counts = weights.astype(np.uint8), counts.astype(np.intp)
     else:
         weights = weights.astype(float)
-    sizes = weights if size_is_weight else np.ones(len(rows)) if gaps else None
+    sizes = weights if size_is_weight and (weights != 1).any() else np.ones(len(rows)) if gaps else None
     return Frontier(
         trees, trees, counts.reshape(-1, n_classes).T, lengths, Entries(rows, labels, weights, sizes)
     )

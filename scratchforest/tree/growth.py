@@ -85,7 +85,7 @@ class Grower:
     def _split(self, front: Frontier, depth: int, ledger: Ledger) -> Frontier:
         tests, opened = self._find_tests(front), []
         for nodes, chunk in front.chunks(BLOCK // 2):
-            asked = Tests(*(of_nodes[nodes] for of_nodes in tests))
+            asked = Tests(tests.feature[nodes], tests.rank[nodes], tests.threshold[nodes])
             children, still_open = partition(chunk, asked, self.table, self.rules, depth, ledger.n_nodes)
             ledger.record(chunk, asked, children)
             opened.append(still_open)

@@ -11,7 +11,7 @@ class Items(NamedTuple):
     A *candidate* is one feature at one node. An *item* is one entry, or all the entries of one value.
     """
 
-    ends: np.ndarray  # (n_candidates,) one past each one's last item
+    lengths: np.ndarray  # (n_candidates,) how many items each has
     ranks: np.ndarray  # (n_items,)
     differs: np.ndarray  # (n_items,) whether the next item has another rank
     mixed: np.ndarray  # (n_items,) False where this value and the next surely hold one class between them

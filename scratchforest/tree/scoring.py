@@ -70,7 +70,7 @@ class Scorer:
         ends = all_ends[ranges(first, n_branches)]
         firsts = starts_of(n_branches)
         owner = nominal.repeat(n_branches)
-        starts = np.roll(ends, 1)
+        starts = np.concatenate([ends[:1], ends[:-1]])
         starts[firsts] = line.starts[nominal]
 
         branches = line.running.take(ends, axis=1) - line.running.take(starts, axis=1)

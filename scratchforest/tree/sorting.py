@@ -17,7 +17,7 @@ NODES_AT_ONCE = 256  # sorting a few at a time is quicker than all at once, and 
 
 def sort_entries(front: Frontier, ranks: np.ndarray, packing: Packing, sizes: np.ndarray | None) -> Items:
     """Sort each node's entries by (n_tried, n_entries) `ranks`. `sizes` is (n_entries,)."""
-    labels, weights = front.entries.labels, front.entries.weights
+    labels, weights, n_tried = front.entries.labels, front.entries.weights, len(ranks)
     if packing.scale is None and sizes is None:  # a whole row's label and count fit in the key
         count_bits = int(weights.max()).bit_length()
         ranks, cargo = _sort_by_node(ranks, labels.astype(np.uint32) << count_bits | weights, front.lengths)
@@ -33,8 +33,8 @@ def sort_entries(front: Frontier, ranks: np.ndarray, packing: Packing, sizes: np
     differs, mixed = _differs_from_next(ranks), _differs_from_next(labels)
     mixed[1:] |= ~differs[:-1]  # tied values may hide another class
     mixed[:-1] |= ~differs[1:]
-    ends = front.lengths.cumsum() + np.arange(0, len(ranks), len(weights))[:, None]
-    return Items(ends.ravel(), ranks, differs, mixed, packing.spread(labels, in_lane), sizes)
+    lengths = np.concatenate([front.lengths] * n_tried)
+    return Items(lengths, ranks, differs, mixed, packing.spread(labels, in_lane), sizes)
 
 
 def _sort_by_node(ranks: np.ndarray, cargo: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

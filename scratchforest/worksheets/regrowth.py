@@ -85,9 +85,8 @@ class Regrowth:
         total = np.zeros((len(self.forest.classes_), len(self.training.scored)))
         for trees in self.planting.batches:
             unseen = self._out_of_bag(trees)
-            scores = score_trees(unseen, self.training.scored_labels, self.voter, self.twin.voting_)
-            cast = self.voter.ballots(unseen.proba) * np.nan_to_num(scores).repeat(unseen.lengths)
-            total += [np.bincount(unseen.rows, one_class, total.shape[1]) for one_class in cast]
+            scores = score_trees(unseen, self.training.scored_labels, self.twin.voting_)
+            total += unseen.ballots(scores, total.shape[1], self.voter.soft)
         return total
 
     def _out_of_bag(self, trees: range) -> OutOfBag:
