@@ -9,9 +9,8 @@ import numpy as np
 
 from scratchforest.core.equations import equation
 from scratchforest.core.errors import warn
-from scratchforest.core.neighbours import nearest_neighbours
+from scratchforest.core.neighbours import Space, nearest_neighbours
 from scratchforest.core.settings import choice, whole_number
-from scratchforest.core.table import Table
 from scratchforest.sampling.base import usable_neighbours
 from scratchforest.sampling.origin import Origin
 from scratchforest.sampling.quotas import whole_quotas
@@ -34,7 +33,7 @@ def in_danger(rivals: np.ndarray, m: int) -> np.ndarray:
     return (rivals >= m / 2) & (rivals < m)
 
 
-def count_rivals(space: Table, labels: np.ndarray, rows: np.ndarray, m: int) -> np.ndarray:
+def count_rivals(space: Space, labels: np.ndarray, rows: np.ndarray, m: int) -> np.ndarray:
     """(len(rows),) the rivals among each row's `m` nearest neighbours of any class."""
     return rival_count(labels[nearest_neighbours(space, m, rows).T], labels[rows])
 
@@ -83,7 +82,7 @@ class BorderlineSMOTE(SMOTE):
         self.n_rivals_ = np.full(n_rows, -1)
 
     def _grow(
-        self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
+        self, space: Space, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
     ) -> Origin:
         self.n_rivals_[members] = count_rivals(space, labels, members, self.m_)
         danger = members[in_danger(self.n_rivals_[members], self.m_)]
@@ -134,7 +133,7 @@ class ADASYN(SMOTE):
         self.n_rivals_ = np.full(n_rows, -1)
 
     def _grow(
-        self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
+        self, space: Space, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
     ) -> Origin:
         rivals = self.n_rivals_[members] = count_rivals(space, labels, members, self.m_)
         if not rivals.any():

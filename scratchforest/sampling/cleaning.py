@@ -6,7 +6,7 @@ import numpy as np
 
 from scratchforest.core.equations import equation
 from scratchforest.core.errors import warn
-from scratchforest.core.neighbours import nearest_neighbours
+from scratchforest.core.neighbours import Space, nearest_neighbours
 from scratchforest.core.settings import choice
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import Sampler, usable_neighbours
@@ -53,7 +53,7 @@ class Cleaner(Sampler):
         self.removed_ = np.flatnonzero(removed)
         return Origin.copies(np.flatnonzero(~removed))
 
-    def _suspects(self, space: Table, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
+    def _suspects(self, space: Space, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
         """The positions of the rows to remove, among those where (n_rows,) `may_go` is True."""
         raise NotImplementedError
 
@@ -79,7 +79,7 @@ class TomekLinks(Cleaner):
         self.scale = scale
         self.categorical_features = categorical_features
 
-    def _suspects(self, space: Table, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
+    def _suspects(self, space: Space, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
         # Every link has an end outside the largest class. So most rows need no search: only those ends,
         # and then the rivals that turn out to be nearest to one of them.
         nearest = np.full(len(space), -1)
@@ -122,7 +122,7 @@ class EditedNearestNeighbours(Cleaner):
         self.scale = scale
         self.categorical_features = categorical_features
 
-    def _suspects(self, space: Table, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
+    def _suspects(self, space: Space, labels: np.ndarray, may_go: np.ndarray) -> np.ndarray:
         kind = choice("kind_sel", self.kind_sel, ["all", "mode"])
         self.k_ = usable_neighbours("n_neighbors", self.n_neighbors, len(space))
         rows = np.flatnonzero(may_go)

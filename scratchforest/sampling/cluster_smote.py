@@ -5,13 +5,14 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import warn
+from scratchforest.core.neighbours.space import Ranges
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
 from scratchforest.sampling.interpolation import rows_from_centres
 from scratchforest.sampling.kmeans import KMeans
 from scratchforest.sampling.origin import Origin
 from scratchforest.sampling.smote import copies_of_only_row
-from scratchforest.sampling.units import Ranges, measuring_ranges
+from scratchforest.sampling.units import measuring_ranges
 
 
 class ClusterSMOTE(OverSampler):

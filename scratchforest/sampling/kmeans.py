@@ -8,11 +8,12 @@ import numpy as np
 
 from scratchforest.core.errors import InputError, warn
 from scratchforest.core.estimator import Estimator, all_or_nothing, data_hash
+from scratchforest.core.neighbours.space import Ranges, Space
 from scratchforest.core.settings import choice, resolve_seed, whole_number
 from scratchforest.core.table import Table
 from scratchforest.sampling.lloyd import Pass, Points, inertia
 from scratchforest.sampling.starts import given_starts, random_starts, spread_starts
-from scratchforest.sampling.units import Ranges, from_range, in_ranges, measuring_ranges
+from scratchforest.sampling.units import from_range, measuring_ranges
 
 FARTHEST = 1e146  # in k-means' own units; the square of anything further out may overflow
 
@@ -91,7 +92,7 @@ class KMeans(Estimator):
         self.data_hash_ = data_hash(table.values)
         self.ranges_lent_ = ranges is not None
         self.ranges_ = ranges or measuring_ranges(table, self.scale)
-        points = Points(in_ranges(table, self.ranges_))
+        points = Points(Space(table, self.ranges_))
         self.measured_starts_ = self._starts(table, points)
         numbered = enumerate(points.passes(self.measured_starts_, max_iter), start=1)
         self.n_iter_, (labels, centres) = deque(numbered, maxlen=1)[0]
@@ -108,18 +109,18 @@ class KMeans(Estimator):
         n_clusters = whole_number("n_clusters", self.n_clusters)
         if not isinstance(self.init, str):
             given = self._measured(given_starts(self.init, table, n_clusters), "init")
-            return points.filled(given.values.copy())
+            return points.filled(given.measured.values.copy())
         ways = {"k-means++": spread_starts, "random": random_starts}
         return ways[choice("init", self.init, ways)](points, n_clusters, np.random.default_rng(self.seed_))
 
-    def _measured(self, table: Table, name: str) -> Table:
+    def _measured(self, table: Table, name: str) -> Space:
+        space = Space(table, self.ranges_)
         with np.errstate(over="ignore"):
-            rows = in_ranges(table, self.ranges_)
-        too_far = np.abs(rows.values) > FARTHEST
+            too_far = np.abs(space.measured.values) > FARTHEST
         if too_far.any():
             row, column = np.argwhere(too_far)[0]
             raise InputError(
                 f'Row {row} of {name}, column "{table.names[column]}": {table.values[row, column]:g} is so '
                 "far from the training rows that no centre is nearer than another. Correct it, or use NaN."
             )
-        return rows
+        return space

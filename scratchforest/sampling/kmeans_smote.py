@@ -10,13 +10,14 @@ from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.equations import equation
 from scratchforest.core.errors import InputError, warn
 from scratchforest.core.estimator import seeded_clone
+from scratchforest.core.neighbours import Space
 from scratchforest.core.settings import real_number
 from scratchforest.core.table import Table
 from scratchforest.sampling.kmeans import KMeans
 from scratchforest.sampling.origin import Origin
 from scratchforest.sampling.quotas import whole_quotas
 from scratchforest.sampling.smote import SMOTE, pair_up
-from scratchforest.sampling.units import in_ranges, measuring_ranges
+from scratchforest.sampling.units import measuring_ranges
 
 MOST_COMPARED = 200  # rows of a cluster whose distances are averaged; all pairs would take quadratic time
 
@@ -92,7 +93,7 @@ class KMeansSMOTE(SMOTE):
         return seeded_clone(given, seed).set_params(scale=self.scale)
 
     def _grow(
-        self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
+        self, space: Space, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
     ) -> Origin:
         position, clusters = labels[members[0]], self.kmeans_estimator_.labels_
         sizes = np.bincount(clusters)
@@ -113,9 +114,10 @@ class KMeansSMOTE(SMOTE):
             [pair_up(space, rng.choice(rows, n), rows, self.k_, rng) for rows, n in quotas if n]
         )
 
-    def _weigh(self, space: Table, groups: list[np.ndarray]) -> np.ndarray:
+    def _weigh(self, space: Space, groups: list[np.ndarray]) -> np.ndarray:
         """(n_groups,) the sparsity of each group of rows."""
-        spreads = mean_distances(in_ranges(space, measuring_ranges(space, scale=False)), groups)
+        shrunk = Space(space.measured, measuring_ranges(space.measured, scale=False))
+        spreads = mean_distances(shrunk.measured, groups)
         return sparsity(spreads, spreads.max(), self.exponent_, np.array([len(rows) for rows in groups]))
 
     def _setting(self, name: str, auto: float, high: float) -> float:

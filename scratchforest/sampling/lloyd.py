@@ -7,9 +7,10 @@ import numpy as np
 
 from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.equations import equation
+from scratchforest.core.neighbours import Space
+from scratchforest.core.neighbours.ties import Rounding
 from scratchforest.core.scaling import rough_medians
 from scratchforest.core.segments import blocks
-from scratchforest.core.table import Table
 
 BLOCK_CELLS = 2**15  # rows times centres scored at once, so that the scores stay in cache
 GIANT = 1e4  # times further out than a typical row
@@ -39,6 +40,16 @@ def inertia(D2: np.ndarray) -> float:
     return float(np.sum(D2))
 
 
+def centre_distances(space: Space, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
+    """(n_centres, len(rows)) squared distances by definition. Those that tie for the least are equal."""
+    points = space.take(rows)
+    columns = np.ascontiguousarray(points.T)
+    D2 = np.array([squared_euclidean(columns, centre[:, None], space.n_categories) for centre in centres])
+    least = np.sqrt(D2.min(axis=0))
+    slack = Rounding.around(points, space.n_categories, space.offset).slack(least)
+    return np.where(np.sqrt(D2) <= least + slack, D2.min(axis=0), D2)
+
+
 class Pass(NamedTuple):
     """One round: (n_rows,) the cluster of each row, then (n_clusters, n_columns) the moved centres."""
 
@@ -55,7 +66,8 @@ class Points:
     rows gives its sums and counts. Centres never have gaps.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, space: Space) -> None:
+        self.space, table = space, space.measured
         self.values, self.n_categories = table.values, table.n_categories
         self.numeric, self.nominal = np.flatnonzero(~table.nominal), np.flatnonzero(table.nominal)
         self.codes = np.ascontiguousarray(table.values[:, self.nominal].T)
@@ -96,7 +108,7 @@ class Points:
         c = centres.take(self.numeric, axis=1) - self.shift
         length = (c * c).sum(axis=1, keepdims=True)
         weights = np.concatenate([-2 * c, c * c if self.has_gaps else length], axis=1)
-        rounding = 1e-14 * len(self.n_categories) * (self.largest + length.max())
+        doubt = self._doubt(self.largest + length.max())
         positions = np.arange(len(centres), dtype=np.min_scalar_type(len(centres)))[:, None]
         labels = np.empty(len(self.values), dtype=np.intp)
         for block in blocks(len(labels), BLOCK_CELLS // len(centres)):
@@ -104,11 +116,11 @@ class Points:
             for column, codes in zip(self.nominal, self.codes, strict=True):
                 scores += codes[block] != centres[:, column, None]  # a gap adds 1 to every centre alike
             # Whole lines of small integers are several times quicker than an argmin for each row.
-            near = scores <= scores.min(axis=0) + rounding
+            near = scores <= scores.min(axis=0) + doubt
             labels[block] = (near.view(np.uint8) * positions).max(axis=0)
             if np.count_nonzero(near) > near.shape[1]:
                 tied = block.start + np.flatnonzero(near.sum(axis=0) > 1)
-                labels[tied] = self._nearest_by_definition(tied, centres)
+                labels[tied] = nearest_centre(centre_distances(self.space, tied, centres))
         return labels
 
     def filled(self, rows: np.ndarray) -> np.ndarray:
@@ -126,11 +138,12 @@ class Points:
             found[block] = squared_euclidean(self.values[block].T, own.T, self.n_categories)
         return np.where(np.isinf(found), 0.0, found)
 
-    def _nearest_by_definition(self, rows: np.ndarray, centres: np.ndarray) -> np.ndarray:
-        """For the rows whose centres the product cannot tell apart."""
-        points = np.ascontiguousarray(self.values[rows].T)
-        D2 = [squared_euclidean(points, centre[:, None], self.n_categories) for centre in centres]
-        return nearest_centre(np.array(D2))
+    def _doubt(self, squares: float) -> float:
+        """How near two scores must be for the definition to decide, if no |x|^2 + |c|^2 exceeds `squares`."""
+        d, farthest = len(self.n_categories), np.sqrt([2 * squares])
+        largest_row = np.abs(self.shift).sum() + d * farthest + self.space.offset
+        tie = 3 * farthest * Rounding(largest_row, d).slack(farthest)  # between squared distances
+        return 1e-14 * d * squares + tie.item()
 
     @staticmethod
     def _totals(

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import warn
-from scratchforest.core.neighbours import nearest_neighbours
+from scratchforest.core.neighbours import Space, nearest_neighbours
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
@@ -66,14 +66,14 @@ class SMOTE(OverSampler):
         self.k_ = whole_number("k_neighbors", self.k_neighbors)
 
     def _grow(
-        self, space: Table, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
+        self, space: Space, labels: np.ndarray, members: np.ndarray, n_new: int, rng: np.random.Generator
     ) -> Origin:
         """`n_new` rows for the class whose rows are `members`. The variants differ only here."""
         return self._pair_in_class(space, labels, members, rng.choice(members, n_new), rng)
 
     def _pair_in_class(
         self,
-        space: Table,
+        space: Space,
         labels: np.ndarray,
         members: np.ndarray,
         sources: np.ndarray,
@@ -87,7 +87,7 @@ class SMOTE(OverSampler):
         return pair_up(space, sources, members, self.k_, rng)
 
 
-def pair_up(space: Table, sources: np.ndarray, among: np.ndarray, k: int, rng: np.random.Generator) -> Origin:
+def pair_up(space: Space, sources: np.ndarray, among: np.ndarray, k: int, rng: np.random.Generator) -> Origin:
     """Give each of the (n_new,) `sources` a partner, one of its `k` nearest `among` those rows, and a `u`."""
     k = min(k, len(among) - 1)
     # Neighbours are sought once for each row that was drawn, and not at all for the others.

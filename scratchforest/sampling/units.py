@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.equations import equation
-from scratchforest.core.scaling import column_ranges, scale_table
+from scratchforest.core.neighbours.space import Ranges, Space
+from scratchforest.core.scaling import column_ranges
 from scratchforest.core.settings import flag
 from scratchforest.core.table import Table
-
-Ranges = tuple[np.ndarray, np.ndarray]
 
 
 @equation("x = (1 - z) * low + z * high", source="Min-max scaling, undone", status="standard")
@@ -18,9 +17,9 @@ def from_range(z: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return (1 - z) * low + z * high
 
 
-def measured(table: Table, scale: Any) -> Table:
+def measured(table: Table, scale: Any) -> Space:
     """`table` as a neighbour search should see it: scaled to its ranges, unless `scale` is False."""
-    return scale_table(table) if flag("scale", scale) else table
+    return Space.scaled(table) if flag("scale", scale) else Space(table)
 
 
 def measuring_ranges(table: Table, scale: Any) -> Ranges:
@@ -39,9 +38,3 @@ def measuring_ranges(table: Table, scale: Any) -> Ranges:
     power = int(np.frexp(largest)[1])
     unit = 2.0 ** (power - min(max(power, -400), 480))  # 1 from 2^-400 to 2^480, where squares are safe
     return np.zeros(len(nominal)), np.where(nominal, 1.0, unit)
-
-
-def in_ranges(table: Table, ranges: Ranges) -> Table:
-    """`table` scaled to `ranges`, and not even copied if they change nothing."""
-    low, high = ranges
-    return scale_table(table, ranges) if low.any() or (high != 1).any() else table

@@ -6,8 +6,7 @@ import numpy as np
 
 from scratchforest.core.distance import relief_differences
 from scratchforest.core.equations import equation
-from scratchforest.core.neighbours import nearest_neighbours
-from scratchforest.core.scaling import scale_table
+from scratchforest.core.neighbours import Space, nearest_neighbours
 from scratchforest.core.segments import blocks
 from scratchforest.core.settings import resolve_seed, whole_number
 from scratchforest.core.table import Table
@@ -93,21 +92,21 @@ class ReliefF(Selector):
 
     def _weigh(self, table: Table, labels: np.ndarray) -> np.ndarray:
         probes = self.probes(len(table))
-        to_misses, to_hits = difference_totals(scale_table(table), labels, probes, self.n_neighbors)
+        to_misses, to_hits = difference_totals(Space.scaled(table), labels, probes, self.n_neighbors)
         return relieff_weight(to_misses, to_hits, len(probes))
 
 
 def difference_totals(
-    scaled: Table, labels: np.ndarray, probes: np.ndarray, k: int
+    space: Space, labels: np.ndarray, probes: np.ndarray, k: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """(n_columns,) the mean differences to misses, and those to hits, each added over all `probes`."""
     counts = np.bincount(labels)
-    to_misses, to_hits = np.zeros((2, scaled.shape[1]))
+    to_misses, to_hits = np.zeros((2, space.table.shape[1]))
     for label, count in enumerate(counts):
         # A probe's neighbours in this class are its hits if it belongs there, and otherwise misses.
         members, own = np.flatnonzero(labels == label), labels[probes] == label
-        neighbours = nearest_neighbours(scaled, min(k, int(count)), probes, members, metric="manhattan")
-        means = _mean_differences(scaled, probes, neighbours)
+        neighbours = nearest_neighbours(space, min(k, int(count)), probes, members, metric="manhattan")
+        means = _mean_differences(space.measured, probes, neighbours)
         factors = miss_factor(np.asarray(count), counts[labels[probes[~own]]], len(labels))
         to_misses += weighted_misses(factors[:, None], means[~own])
         to_hits += means[own].sum(axis=0)

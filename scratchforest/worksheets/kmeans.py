@@ -5,15 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from scratchforest.core.distance import differences, squared_euclidean
+from scratchforest.core.distance import differences
 from scratchforest.core.errors import counted
+from scratchforest.core.neighbours import Space
 from scratchforest.core.settings import whole_number
 from scratchforest.core.step import Total
 from scratchforest.core.table import Table
 from scratchforest.sampling.kmeans import KMeans
-from scratchforest.sampling.lloyd import Points, cluster_mean, cluster_mode, inertia, nearest_centre
+from scratchforest.sampling.lloyd import (
+    Points,
+    centre_distances,
+    cluster_mean,
+    cluster_mode,
+    inertia,
+    nearest_centre,
+)
 from scratchforest.sampling.starts import start_chance
-from scratchforest.sampling.units import in_ranges
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import label
 from scratchforest.worksheets.neighbourhoods import write_distances, write_units
@@ -37,7 +44,7 @@ def write_kmeans(
     )
     row = whole_number("row", 0 if row is None else row, low=0, high=len(X) - 1)
     number = whole_number("iteration", 1 if iteration is None else iteration, high=kmeans.n_iter_)
-    space = in_ranges(X, kmeans.ranges_)
+    space = Space(X, kmeans.ranges_)
     sheet.stage("The starts")
     _write_starts(sheet, kmeans, X, space)
     sheet.stage(f"Pass {number}, for row {row}")
@@ -49,13 +56,13 @@ def write_kmeans(
     with sheet.headline():
         write_centres(sheet, X, kmeans.cluster_centers_, "The last centres", np.bincount(kmeans.labels_))
     D2 = Points(space).distances(kmeans.measured_centers_, kmeans.labels_)
-    same_units = kmeans.scale or space is X
+    same_units = kmeans.scale or space.ranges is None
     sheet.step("inertia", inertia, D2=D2, stored=kmeans.inertia_ if same_units else None)
 
 
 def write_passes(sheet: Worksheet, kmeans: KMeans, X: Table, most: int = 6) -> None:
     """A line for each pass of a fitted k-means over its rows `X`. `check` will redo them all plainly."""
-    space = in_ranges(X, kmeans.ranges_)
+    space = Space(X, kmeans.ranges_)
     before = np.full(len(X), -1)
     lines = []
     for number, (labels, centres) in enumerate(kmeans.passes(X), start=1):
@@ -102,13 +109,6 @@ def write_centre(sheet: Worksheet, members: Table, with_mode: bool = True) -> No
                 sheet.step(title, cluster_mean, S=S, n=len(known))
 
 
-def plain_distances(space: Table, centres: np.ndarray) -> np.ndarray:
-    """(n_centres, n_rows) squared distances, straight from their definition."""
-    columns = np.ascontiguousarray(space.values.T)
-    n_categories = space.n_categories
-    return np.array([squared_euclidean(columns, centre[:, None], n_categories) for centre in centres])
-
-
 def plain_centre(members: Table, before: np.ndarray) -> np.ndarray:
     """(n_columns,) the mean or mode of each column's known values; as `before` where there are none."""
     centre = before.copy()
@@ -122,13 +122,14 @@ def plain_centre(members: Table, before: np.ndarray) -> np.ndarray:
     return centre
 
 
-def _write_starts(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table) -> None:
+def _write_starts(sheet: Worksheet, kmeans: KMeans, X: Table, space: Space) -> None:
     way = kmeans.init if isinstance(kmeans.init, str) else ""
     gaps = " A gap in one takes its column's mean or mode." if np.isnan(X.values).any() else ""
     sheet.note(STARTS.get(way, "The starts were given.") + gaps)
     write_centres(sheet, X, kmeans.starts_, "The first centres")
     if way == "k-means++" and len(kmeans.starts_) > 1:
-        D2 = np.nan_to_num(plain_distances(space, kmeans.measured_starts_[:1])[0], posinf=0.0)
+        (D2,) = centre_distances(space, np.arange(len(X)), kmeans.measured_starts_[:1])
+        D2 = np.nan_to_num(D2, posinf=0.0)
         with sheet.spoiler():
             sheet.finding(
                 f"Row {D2.argmax()} is the farthest from the first start. J adds up every row's D2."
@@ -136,15 +137,15 @@ def _write_starts(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table) -> N
             sheet.step("its chance to be the second start", start_chance, D2=D2.max(), J=D2.sum())
 
 
-def _write_pass(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table, row: int, number: int) -> None:
+def _write_pass(sheet: Worksheet, kmeans: KMeans, X: Table, space: Space, row: int, number: int) -> None:
     """Where one row goes, and how its centre then moves in one numeric and one nominal column."""
     points, centres = Points(space), kmeans.measured_starts_
     for earlier in points.passes(kmeans.measured_starts_, number - 1):
         centres = earlier.centres
     names = [f"centre {i}" for i in range(len(centres))]
-    diff = differences(space.values[row, :, None], centres.T, space.n_categories)
+    diff = differences(space.measured.values[row, :, None], centres.T, space.n_categories)
     write_distances(sheet, "squared distance", diff, X.names, each=names)
-    D2 = plain_distances(space[row], centres)[:, 0]
+    D2 = centre_distances(space, np.array([row]), centres)[:, 0]
     labels = points.nearest(centres)
     if np.isfinite(D2).all():
         sheet.step("cluster", nearest_centre, D2=D2, stored=labels[row])
@@ -155,14 +156,15 @@ def _write_pass(sheet: Worksheet, kmeans: KMeans, X: Table, space: Table, row: i
     write_centre(sheet, members)
 
 
-def _every_pass(kmeans: KMeans, space: Table) -> Iterator[Comparison]:
+def _every_pass(kmeans: KMeans, space: Space) -> Iterator[Comparison]:
     """Each pass from the centres before it, so that a last digit cannot send two runs different ways."""
-    before = kmeans.measured_starts_
-    sizes = np.fmax(np.fmax.reduce(np.abs(space.values)), 1e-300)  # a mean is as exact as its column is large
+    before, rows, table = kmeans.measured_starts_, np.arange(len(space)), space.measured
+    sizes = np.fmax(np.fmax.reduce(np.abs(table.values)), 1e-300)  # a mean is as exact as its column is large
     for number, (labels, centres) in enumerate(Points(space).passes(before, kmeans.n_iter_), start=1):
-        yield Comparison(f"clusters of pass {number}", nearest_centre(plain_distances(space, before)), labels)
-        moved = np.array([plain_centre(space[labels == i], old) for i, old in enumerate(before)])
+        nearest = nearest_centre(centre_distances(space, rows, before))
+        yield Comparison(f"clusters of pass {number}", nearest, labels)
+        moved = np.array([plain_centre(table[labels == i], old) for i, old in enumerate(before)])
         yield Comparison(f"centres of pass {number}", moved / sizes, centres / sizes)
         before = centres
     yield Comparison("last centres", before, kmeans.measured_centers_, scale=0)
-    yield Comparison("labels_", nearest_centre(plain_distances(space, before)), kmeans.labels_)
+    yield Comparison("labels_", nearest_centre(centre_distances(space, rows, before)), kmeans.labels_)

@@ -6,9 +6,11 @@ import numpy as np
 
 from scratchforest.core.distance import differences, squared_distance, squared_euclidean
 from scratchforest.core.neighbours import nearest_neighbours
+from scratchforest.core.neighbours.space import Ranges, Space
+from scratchforest.core.neighbours.ties import MOST_SLACK
 from scratchforest.core.scaling import scale_to_range
 from scratchforest.core.table import Table
-from scratchforest.sampling.units import Ranges, in_ranges, measuring_ranges
+from scratchforest.sampling.units import measured, measuring_ranges
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import exact, label
 from scratchforest.worksheets.sheet import Worksheet
@@ -64,7 +66,8 @@ class Neighbourhoods:
         self.labels = np.unique(y, return_inverse=True)[1]
         self.everyone = np.arange(len(X))
         self.ranges = measuring_ranges(X, scale)
-        self.space = in_ranges(X, self.ranges)
+        self._searched = measured(X, scale)
+        self.space = (self._searched if scale else Space(X, self.ranges)).measured
         # If the numbers had to be shrunk, so is the difference between two categories.
         self._unit = 1.0 if scale else 1 / self.ranges[1].max()
         self._explained = False
@@ -75,7 +78,7 @@ class Neighbourhoods:
 
     def search(self, rows: np.ndarray, k: int, among: np.ndarray) -> np.ndarray:
         """(len(rows), k) each row's nearest others `among` those rows, from a new search."""
-        return nearest_neighbours(self.space if self.scale else self.X, k, rows, among)
+        return nearest_neighbours(self._searched, k, rows, among)
 
     def confirm(self, rows: np.ndarray, found: np.ndarray, among: np.ndarray) -> Iterator[Comparison]:
         """That no row is nearer than those `found`, by sorting all the distances.
@@ -86,7 +89,7 @@ class Neighbourhoods:
         for row, near in zip(rows[::stride], found[::stride], strict=True):
             least = np.sort(self._distances(row, among[among != row]))[: len(near)]
             what = f"distances from row {row} to its neighbours"
-            yield Comparison(what, least, self._distances(row, near), scale=1e-290)
+            yield Comparison(what, least, self._distances(row, near), 3 * MOST_SLACK, scale=1e-290)
 
     def write(self, sheet: Worksheet, row: int, k: int, among: np.ndarray, title: str) -> np.ndarray:
         """A table of a row's neighbours, which it returns. The first on a sheet also works out a distance."""

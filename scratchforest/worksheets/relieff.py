@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from scratchforest.core import distance
-from scratchforest.core.scaling import column_ranges, scale_table, scale_to_range
+from scratchforest.core.neighbours import Space
+from scratchforest.core.neighbours.ties import Rounding
+from scratchforest.core.scaling import column_ranges, scale_to_range
 from scratchforest.core.settings import whole_number
 from scratchforest.core.table import Table
 from scratchforest.selection.relieff import (
@@ -31,6 +33,7 @@ class Probe(NamedTuple):
     row: int
     diff: np.ndarray  # (n_columns, n_rows) to every row
     distances: np.ndarray  # (n_rows,)
+    rounding: Rounding
     neighbours: list[np.ndarray]  # in each class, nearest first
 
     def means(self) -> np.ndarray:
@@ -42,16 +45,20 @@ class Probe(NamedTuple):
 
 def plain_probes(X: Table, labels: np.ndarray, rows: Any, k: int) -> Iterator[Probe]:
     """A `Probe` for each of `rows`."""
-    columns = np.ascontiguousarray(scale_table(X).values.T)
-    n_categories = X.n_categories
+    space = Space.scaled(X)
+    columns = np.ascontiguousarray(space.measured.values.T)
     classes = [np.flatnonzero(labels == one) for one in range(labels.max() + 1)]
     for row in rows:
-        diff = distance.relief_differences(columns[:, [row]], columns, n_categories)
+        diff = distance.relief_differences(columns[:, [row]], columns, space.n_categories)
         distances = distance.manhattan_distance(diff)
-        others = [members[members != row] for members in classes]
-        yield Probe(
-            row, diff, distances, [one[np.argsort(distances[one], kind="stable")[:k]] for one in others]
-        )
+        rounding = Rounding.around(space.measured.values[[row]], space.n_categories, space.offset)
+        neighbours = [_by_distance(members, distances, rounding) for members in classes]
+        yield Probe(row, diff, distances, rounding, [near[near != row][:k] for near in neighbours])
+
+
+def _by_distance(rows: np.ndarray, distances: np.ndarray, rounding: Rounding) -> np.ndarray:
+    """`rows` in the order of one probe's (n_rows,) `distances`, with ties to the lower row."""
+    return rows[rounding.nearest_first(distances[rows], rows, np.zeros_like(rows))]
 
 
 def plain_weights(X: Table, labels: np.ndarray, probes: np.ndarray, k: int) -> np.ndarray:
@@ -86,7 +93,7 @@ def write_relieff(
     sheet.stage(f"What this probe adds to the weight of {name}")
     _write_contribution(sheet, probe, labels, selector.classes_, shown)
     sheet.stage(f"The weights, from all {len(probes):,} probes")
-    to_misses, to_hits = difference_totals(scale_table(X), labels, probes, k)
+    to_misses, to_hits = difference_totals(Space.scaled(X), labels, probes, k)
     with sheet.headline():
         sheet.note("M and H are a column's mean differences to misses and to hits, added over the probes.")
         sheet.step(f"weight of {name}", relieff_weight, M=to_misses[shown], H=to_hits[shown], n_s=len(probes))
@@ -98,7 +105,7 @@ def write_relieff(
 def _write_nearest(sheet: Worksheet, X: Table, y: np.ndarray, probe: Probe, column: int) -> None:
     """The probe's difference from its nearest miss in one column, and their whole distance."""
     misses = [row for row in np.concatenate(probe.neighbours) if y[row] != y[probe.row]]
-    other = min(misses, key=lambda row: (probe.distances[row], row))
+    other = _by_distance(np.array(misses), probe.distances, probe.rounding)[0]
     sheet.finding(f"The nearest miss is row {other}.")
     values, name = X.values[[probe.row, other], column], label(X.names[column])
     known, categories = ~np.isnan(values), X.columns[column].categories

@@ -10,7 +10,7 @@ from timing import Row, peak_mb, race
 
 import scratchforest as sf
 from scratchforest.core.inputs import as_table
-from scratchforest.core.neighbours import nearest_neighbours
+from scratchforest.core.neighbours import Space, nearest_neighbours
 
 K = 10
 # (kind, rows, columns, classes). skrebate needs minutes for the larger ones, so it runs only the first few.
@@ -86,7 +86,7 @@ def growth(size: str) -> Iterator[Row]:
             jobs = {"TieredFeatures, growth": partial(sf.TieredFeatures(random_state=0).fit, X, y)}
             # With 20 independent columns nothing can be pruned, and every pair of rows is compared.
             if n_rows <= (1_000_000 if n_columns == 3 else 100_000):
-                jobs["Neighbours, growth"] = partial(nearest_neighbours, as_table(X), 5)
+                jobs["Neighbours, growth"] = partial(nearest_neighbours, Space(as_table(X)), 5)
             if n_rows <= (100_000 if n_columns == 3 else 10_000):
                 jobs["ReliefF, growth"] = partial(sf.ReliefF(K).fit, X, y)
             for work, job in jobs.items():

@@ -15,8 +15,7 @@ from pathlib import Path
 import numpy as np
 
 import scratchforest as sf
-from scratchforest.core.distance import manhattan
-from scratchforest.core.scaling import scale_table
+from scratchforest.worksheets.relieff import plain_probes
 
 K = 10
 EQUAL, NEAR = 1e-9, 0.02
@@ -26,15 +25,11 @@ KNOWN_EQUAL = "credit-g diabetes glass labor segment-challenge unbalanced weathe
 
 def count_deciding_ties(data: sf.Dataset) -> int:
     """How often a probe's k-th and next nearest rows in one class are equally far."""
-    scaled, ties = scale_table(data.X), 0
-    columns = np.ascontiguousarray(scaled.values.T)
-    classes = [data.y == label for label in np.unique(data.y)]
-    for row in range(len(scaled)):
-        distances = manhattan(columns[:, [row]], columns, scaled.n_categories)
-        distances[row] = np.nan
-        for members in classes:
-            nearest = np.sort(distances[members])
-            ties += len(nearest) > K and bool(nearest[K - 1] == nearest[K])
+    labels, ties = np.unique(data.y, return_inverse=True)[1], 0
+    for probe in plain_probes(data.X, labels, range(len(labels)), K + 1):
+        for near in probe.neighbours:
+            last = np.sort(probe.distances[near[K - 1 :]])
+            ties += len(last) == 2 and bool(last[1] <= last[0] + probe.rounding.slack(last[:1])[0])
     return ties
 
 

@@ -5,11 +5,13 @@ import pytest
 
 from scratchforest.core.distance import manhattan, squared_euclidean
 from scratchforest.core.inputs import as_table
-from scratchforest.core.neighbours import duplicates, nearest_neighbours, search, shortlist
+from scratchforest.core.neighbours import Space, duplicates, search, shortlist
 from scratchforest.core.neighbours.estimates import Estimate
 from scratchforest.core.neighbours.euclidean import Euclidean
 from scratchforest.core.neighbours.manhattan import Manhattan
+from scratchforest.core.neighbours.ties import Rounding
 from scratchforest.core.scaling import scale_table
+from tests import exact_distances
 
 DISTANCES = {"euclidean": squared_euclidean, "manhattan": manhattan}
 KINDS = {
@@ -22,6 +24,10 @@ KINDS = {
     "far clusters": lambda rng, n, d: rng.normal(size=(n, d)) + 1e6 * rng.integers(3, size=(n, 1)),
     "skewed": lambda rng, n, d: np.exp(3 * rng.normal(size=(n, d))),
 }
+
+
+def nearest_neighbours(table, *arguments, **named):
+    return search.nearest_neighbours(Space(table), *arguments, **named)
 
 
 def make_table(kind, rng, n, d, n_nominal=0, gaps=0.0):
@@ -38,9 +44,11 @@ def all_distances(table, metric):
 
 def by_sorting(table, k, queries, among, metric):
     distances, answers = all_distances(table, metric), []
+    distances = np.sqrt(distances) if metric == "euclidean" else distances
     for query in queries:
-        others = among[among != query]
-        nearest = others[np.argsort(distances[query, others], kind="stable")[:k]].tolist()
+        rounding = Rounding.around(table.values[[query]], table.n_categories, offset=0)
+        order = among[rounding.nearest_first(distances[query, among], among, np.zeros_like(among))]
+        nearest = order[order != query][:k].tolist()
         answers.append(nearest + [-1] * (k - len(nearest)))
     return answers
 
@@ -60,6 +68,31 @@ def test_ties_go_to_the_lower_row_and_only_a_row_itself_is_left_out():
     assert nearest_neighbours(table, 3).tolist() == [[2, 4, 1], [0, 2, 4], [0, 4, 1], [0, 2, 4], [0, 2, 1]]
 
 
+def test_rounding_does_not_break_a_tie():
+    assert 0.3 - 0.2 < 0.2 - 0.1
+    assert nearest_neighbours(as_table([[0.2], [0.1], [0.3]]), 2, [0]).tolist() == [[1, 2]]
+
+
+def test_distances_that_agree_to_13_digits_are_no_tie():
+    assert nearest_neighbours(as_table([[0], [1 + 1e-13], [-1]]), 2, [0]).tolist() == [[2, 1]]
+
+
+def test_a_long_run_of_small_steps_is_no_tie():
+    # Each is within rounding of the next, but the first is 2e-13 further than the last.
+    table = as_table(np.append(0, 1 + 1e-15 * np.arange(200, 0, -1))[:, None])
+    assert nearest_neighbours(table, 2, [0]).tolist() == [[200, 199]]
+
+
+@pytest.mark.parametrize("scale", [False, True])
+def test_equals_exact_arithmetic_on_tables_full_of_ties(scale, tiny_blocks, monkeypatch):
+    monkeypatch.setattr(shortlist, "MOST_PAIRS", 20)
+    for seed in [*range(40), 222, 254, 319, 540]:  # the last have a narrow range, or nearly equal distances
+        rows, X, _ = exact_distances.tied_table(seed)
+        space, k = Space.scaled(as_table(X)) if scale else Space(as_table(X)), 1 + seed % 5
+        expected = exact_distances.neighbours(exact_distances.scaled(rows) if scale else rows)
+        assert search.nearest_neighbours(space, k).tolist() == [near[:k] for near in expected], seed
+
+
 def test_queries_and_candidates_are_rows_of_the_table_in_any_order():
     table = as_table([[0], [1], [4], [9]])
     assert nearest_neighbours(table, 3, [3, 0, 3], [2, 0]).tolist() == [[2, 0, -1], [2, -1, -1], [2, 0, -1]]
@@ -76,7 +109,9 @@ def test_the_two_metrics_can_disagree():
 
 @pytest.mark.parametrize("metric", DISTANCES)
 @pytest.mark.parametrize("kind", KINDS)
-def test_equals_sorting_every_distance(kind, metric, tiny_blocks):
+def test_equals_sorting_every_distance(kind, metric, tiny_blocks, monkeypatch):
+    if kind == "near copies":  # a cut of the shortlist would hide how far a run of distances creeps on
+        monkeypatch.setattr(shortlist, "MOST_PAIRS", 10**6)
     rng = np.random.default_rng(len(kind))
     for d, n_nominal, gaps in [
         (1, 0, 0),
@@ -96,6 +131,14 @@ def test_equals_sorting_every_distance(kind, metric, tiny_blocks):
         )
         found = nearest_neighbours(table, k, queries, among, metric)
         assert found.tolist() == by_sorting(table, k, queries, among, metric), (d, n_nominal, gaps)
+
+
+@pytest.mark.parametrize("metric", DISTANCES)
+def test_distances_that_crowd_within_rounding_give_rows_that_are_as_near(metric, tiny_blocks):
+    table = scale_table(make_table("near copies", np.random.default_rng(0), 200, 7, n_nominal=2))
+    distances = all_distances(table, metric) + np.diag(np.full(200, np.inf))
+    found = np.take_along_axis(distances, nearest_neighbours(table, 10, metric=metric), axis=1)
+    assert found == pytest.approx(np.sort(distances)[:, :10], rel=1e-12, abs=0)
 
 
 @pytest.mark.parametrize("metric", DISTANCES)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import scratchforest as sf
+from tests.exact_distances import scaled, squared_distance, tied_table
 from tests.sampling.tables import KINDS, gaussians, plain_distances, table_of
 
 SIX = np.array([[0, 0], [2, 0], [1, 3], [8, 7], [10, 7], [9, 10]])
@@ -30,6 +31,16 @@ def test_categories_and_gaps_by_hand():
     # 1 + 1, 1, 0, 4, then 4 doubled because one of two columns is known, and 0.
     assert model.inertia_ == 15
     assert model.predict([[None, "c"], [3, "never seen"], [None, None]]).tolist() == [1, 0, 0]
+
+
+def test_a_tie_goes_to_the_lower_centre_however_it_rounds():
+    assert 0.3 - 0.2 < 0.2 - 0.1
+    assert sf.KMeans(2, init=[[0.1], [0.3]]).fit([[0.1], [0.3]]).predict([[0.2]]).tolist() == [0]
+    for seed in range(300):
+        rows, X, _ = tied_table(seed)
+        z, model = scaled(rows), sf.KMeans(2, max_iter=1, init=X[:2], scale=True).fit(X)
+        expected = [squared_distance(row, z[1]) < squared_distance(row, z[0]) for row in z]
+        assert next(model.passes(X)).labels.tolist() == expected, seed
 
 
 def test_an_empty_cluster_keeps_its_centre():

@@ -1,11 +1,11 @@
 import tracemalloc
-from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from scratchforest import InputError, NotFittedError, ReliefF
 from scratchforest.selection.relieff import mean_difference, miss_factor, relieff_weight, weighted_misses
+from tests.exact_distances import relieff_weights, tied_table
 
 ROWS = [[0, 0, "u"], [1, 4, "u"], [3, 1, "v"], [6, 3, "v"], [7, 0, "u"], [9, 2, "v"], [10, 4, "v"]]
 LABELS = list("AAABBCC")
@@ -19,29 +19,6 @@ def weights(X, y, **settings):
 def blobs(n_majority=30, n_minority=10, d=3):
     y = np.repeat([0, 1], [n_majority, n_minority])
     return np.random.default_rng(0).normal(size=(len(y), d)) + y[:, None], y
-
-
-def in_fractions(rows, labels, k, probes):
-    """ReliefF as the textbook states it, in exact arithmetic. None is a gap, and text is nominal."""
-    known = [[value for value in column if value is not None] for column in zip(*rows, strict=True)]
-
-    def diff(j, a, b):
-        pair = [value for value in (rows[a][j], rows[b][j]) if value is not None]
-        if isinstance(known[j][0], str):
-            return int(pair[0] != pair[1]) if len(pair) == 2 else 1 - Fraction(1, len(set(known[j])))
-        z = [Fraction(value - min(known[j]), max(known[j]) - min(known[j])) for value in pair]
-        return abs(z[0] - z[1]) if len(z) == 2 else max(z[0], 1 - z[0]) if z else 1
-
-    columns, total = range(len(known)), [0] * len(known)
-    for probe in probes:
-        for label in set(labels):
-            others = [row for row in range(len(rows)) if labels[row] == label and row != probe]
-            near = sorted(others, key=lambda row: sum(diff(j, probe, row) for j in columns))[:k]
-            share = Fraction(labels.count(label), len(rows) - labels.count(labels[probe]))
-            for j in columns:
-                mean = Fraction(sum(diff(j, probe, row) for row in near), max(1, len(near)))
-                total[j] += -mean if label == labels[probe] else share * mean
-    return [float(one / len(probes)) for one in total]
 
 
 def test_mean_difference_by_hand():
@@ -99,7 +76,14 @@ def test_equals_exact_arithmetic_with_ties_gaps_and_a_class_of_one(seed):
     rows += [[0, 0, "a"], [8, 4, "b"], [3, 1, "c"], [3, 1, "d"]]
     labels = [*rng.choice(3, size=29, p=[0.6, 0.3, 0.1]).tolist(), 3]
     model = ReliefF(seed + 1, n_probes=12 if seed % 2 else None, random_state=seed).fit(rows, labels)
-    assert model.feature_importances_ == pytest.approx(in_fractions(rows, labels, seed + 1, model.probes(30)))
+    expected = relieff_weights(rows, labels, seed + 1, model.probes(30))
+    assert model.feature_importances_ == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_equals_exact_arithmetic_where_equal_distances_round_differently(seed):
+    (rows, X, y), k = tied_table(seed), 1 + seed % 5
+    assert weights(X, y, n_neighbors=k) == pytest.approx(relieff_weights(rows, y, k, range(len(y))), abs=1e-9)
 
 
 def test_finds_columns_that_matter_only_together():

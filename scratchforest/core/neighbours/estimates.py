@@ -41,7 +41,7 @@ class Estimate:
         raise NotImplementedError
 
     def exact(self, candidates: np.ndarray, queries: np.ndarray) -> np.ndarray:
-        """(n_pairs,) the true distance of each pair."""
+        """(n_pairs,) the true distance of each pair. It is not squared, even if the estimates are."""
         return self._distance(self.points.take(candidates, axis=0).T, self.points.take(queries, axis=0).T)
 
     def cost(self, gap: np.ndarray, column: int) -> np.ndarray:

@@ -62,7 +62,7 @@ class Euclidean(Estimate):
         return super().cost(gap, column) ** 2
 
     def _distance(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return squared_euclidean(a, b, self.n_categories, self.unit)
+        return np.sqrt(squared_euclidean(a, b, self.n_categories, self.unit))
 
 
 def _centred(numbers: np.ndarray, precision: Any) -> np.ndarray:

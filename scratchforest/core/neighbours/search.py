@@ -5,60 +5,53 @@ from typing import Literal
 
 import numpy as np
 
-from scratchforest.core.neighbours.duplicates import count_earlier, first_copies
+from scratchforest.core.neighbours.duplicates import count_earlier, first_copies, renumber
 from scratchforest.core.neighbours.euclidean import Euclidean
 from scratchforest.core.neighbours.kdtree import KDTree
 from scratchforest.core.neighbours.manhattan import Manhattan
 from scratchforest.core.neighbours.shortlist import Shortlist
-from scratchforest.core.table import Table
+from scratchforest.core.neighbours.space import Space
 
 MOST_QUERIES = 2**16  # searched together; the shortlist numbers them in 16 bits
 LEAF = 512  # candidates in one leaf, if there are many queries
 
 
 def nearest_neighbours(
-    table: Table,
+    space: Space,
     k: int,
     queries: np.ndarray | None = None,
     among: np.ndarray | None = None,
     metric: Literal["euclidean", "manhattan"] = "euclidean",
 ) -> np.ndarray:
-    """(n_queries, k) the rows of `table` nearest to each query row, nearest first; -1 if there are too few.
+    """(n_queries, k) the rows of `space` nearest to each query row, nearest first; -1 if there are too few.
 
     `queries` and `among` are row positions, by default all. A row is never its own neighbour, but its
     duplicates are, and of equally distant rows the lower comes first. "euclidean" is the samplers'
-    distance, in the units of `table`. "manhattan" is ReliefF's, and needs a table scaled to [0, 1].
+    distance. "manhattan" is ReliefF's, and needs a space that is scaled to [0, 1].
 
     >>> from scratchforest.core.inputs import as_table
-    >>> nearest_neighbours(as_table([[0], [4], [2], [9]]), k=2).tolist()
+    >>> nearest_neighbours(Space(as_table([[0], [4], [2], [9]])), k=2).tolist()
     [[2, 1], [2, 0], [0, 1], [1, 2]]
     """
-    queries = np.arange(len(table)) if queries is None else np.asarray(queries, dtype=np.intp)
-    among = np.arange(len(table)) if among is None else np.sort(among)
+    queries = np.arange(len(space)) if queries is None else np.asarray(queries, dtype=np.intp)
+    among = np.arange(len(space)) if among is None else np.sort(among)
     # One more than k is sought, the row itself being allowed. Then identical rows have the same answer.
     found = np.full((len(queries), k + 1), -1)
     if len(queries) and len(among):
-        rows, positions = _renumber(np.concatenate([queries, among]), len(table))
-        points = table.values if len(rows) == len(table) else table.values.take(rows, axis=0)
+        rows, positions = renumber(np.concatenate([queries, among]), len(space))
+        points = space.measured.values if len(rows) == len(space) else space.take(rows)
         first, candidates = first_copies(points), positions[len(queries) :]
-        asking, which = _renumber(first[positions[: len(queries)]], len(points))
+        asking, which = renumber(first[positions[: len(queries)]], len(points))
         candidates = candidates[count_earlier(first[candidates]) <= k]
-        nearest = _search(points, table.n_categories, asking, candidates, min(k + 1, len(candidates)), metric)
+        nearest = _search(points, space, asking, candidates, min(k + 1, len(candidates)), metric)
         found[:, : nearest.shape[1]] = rows[nearest].take(which, axis=0)
     past_itself = np.logical_or.accumulate(found[:, :k] == queries[:, None], axis=1)
     return np.where(past_itself, found[:, 1:], found[:, :k])
 
 
-def _renumber(positions: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique` with its inverse, for `positions` below `n`, but without sorting."""
-    used = np.zeros(n, dtype=bool)
-    used[positions] = True
-    return np.flatnonzero(used), np.cumsum(used)[positions] - 1
-
-
 def _search(
     points: np.ndarray,
-    n_categories: np.ndarray,
+    space: Space,
     queries: np.ndarray,
     candidates: np.ndarray,
     k: int,
@@ -66,10 +59,10 @@ def _search(
 ) -> np.ndarray:
     """(n_queries, k) the nearest `candidates`. Both they and the `queries` are positions among `points`."""
     kind = {"euclidean": Euclidean, "manhattan": Manhattan}[metric]
-    nominal = n_categories > 0
-    unit, precisions = 1.0, kind.precisions
+    nominal = space.n_categories > 0
+    unit, offset, precisions = 1.0, space.offset, kind.precisions
     if kind is Euclidean and (factor := _safe_factor(points, nominal)) != 1:
-        points = points * np.where(nominal, 1.0, factor)
+        points, offset = points * np.where(nominal, 1.0, factor), offset * factor
         precisions = precisions[-1:]
         unit = factor if nominal.any() else 1.0
     tree = KDTree(points, candidates, nominal, _leaf_size(len(queries), k, kind.tile_size))
@@ -79,10 +72,12 @@ def _search(
     if len(queries) > step:  # neighbours go in the same block, which then needs only a part of the tree
         waiting = np.concatenate([group for _, group in tree.homes(queries)])
     for precision in precisions:  # a query moves on to the next only if this one was too coarse for it
-        estimate, given_up = kind(points, n_categories, unit, precision), []
+        estimate, given_up = kind(points, space.n_categories, unit, precision), []
         for start in range(0, len(waiting), step):
             block = waiting[start : start + step]
-            shortlist = Shortlist(estimate, queries[block], k, may_give_up=precision != precisions[-1])
+            shortlist = Shortlist(
+                estimate, queries[block], k, offset, may_give_up=precision != precisions[-1]
+            )
             _walk(tree, shortlist)
             done, found = shortlist.nearest()
             nearest[block[done]] = found

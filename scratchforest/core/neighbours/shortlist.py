@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from scratchforest.core.neighbours.duplicates import renumber
 from scratchforest.core.neighbours.estimates import Estimate
+from scratchforest.core.neighbours.ties import MOST_SLACK, Rounding, by_query
 from scratchforest.core.segments import blocks, starts_of
 
 MOST_PAIRS = 2**19  # pairs that may be added before the shortlist is cut back to k a query
@@ -28,15 +30,17 @@ class Shortlist:
     """The pairs that are still in the running, as leaf after leaf of candidates is seen.
 
     `queries` and `candidates` are positions among the points. In a pair or a `group`, a query is named
-    by its position among `queries`, of which there are at most 2^16.
+    by its position among `queries`, of which there are at most 2^16. `offset` is that of their `Space`.
 
     reach : (n_queries,) no estimate above this can belong to one of the k nearest. It only shrinks.
         With `may_give_up`, it becomes -inf for a query whose neighbours these estimates cannot tell apart.
     """
 
-    def __init__(self, estimate: Estimate, queries: np.ndarray, k: int, may_give_up: bool) -> None:
+    def __init__(
+        self, estimate: Estimate, queries: np.ndarray, k: int, offset: float, may_give_up: bool
+    ) -> None:
         self.estimate, self.queries, self.k, self.may_give_up = estimate, queries, k, may_give_up
-        self.error = estimate.error[queries]
+        self.offset, self.error = offset, estimate.error[queries]
         self.reach = np.full(len(queries), np.inf)
         # Candidates are dealt into buckets, and only each bucket's least estimate is remembered.
         # The k-th least of those is nearly the k-th least of all, never below it, and far cheaper.
@@ -101,15 +105,14 @@ class Shortlist:
 
     def _rival_limit(self, estimates: np.ndarray, group: np.ndarray) -> np.ndarray:
         """The greatest estimate that a candidate can have, and yet truly be as near as one with these."""
-        return (estimates + 2 * self.error[group]) * (1 + 3 * self.estimate.relative)
+        # A tie, and the gap that ends it, each add up to MOST_SLACK: twice that where distances are squared.
+        return (estimates + 2 * self.error[group]) * (1 + 3 * self.estimate.relative + 5 * MOST_SLACK)
 
     def _cut_back(self) -> None:
         """Keep only the k nearest pairs of each query, nearest first."""
         pairs = Pairs(*(np.concatenate(field) for field in zip(*self.pairs, strict=True)))
         order = np.flatnonzero(pairs.estimate <= self.reach[pairs.query])
-        order = order[np.argsort(pairs.estimate[order])]
-        # On 16 bits, a stable sort takes linear time.
-        pairs = pairs.take(order[np.argsort(pairs.query[order].astype(np.uint16), kind="stable")])
+        pairs = pairs.take(order[by_query(pairs.estimate[order], pairs.query[order])])
         starts = starts_of(np.bincount(pairs.query))
         rank = np.arange(len(pairs.query)) - starts[pairs.query]
         self._settle_close_calls(pairs, rank)
@@ -125,7 +128,10 @@ class Shortlist:
         query, candidate, estimate = pairs.take(doubtful)
         parts = blocks(len(query), 2**16 // self.estimate.points.shape[1])
         exact = np.concatenate([self.estimate.exact(candidate[at], self.queries[query[at]]) for at in parts])
-        order = np.lexsort((candidate, exact, query.astype(np.uint16)))
+        asking, which = renumber(query, len(self.queries))
+        rows = self.estimate.points.take(self.queries[asking], axis=0)
+        rounding = Rounding.around(rows, self.estimate.n_categories, self.offset)
+        order = rounding.nearest_first(exact, candidate, which)
         pairs.candidate[doubtful], pairs.estimate[doubtful] = candidate[order], estimate[order]
 
 
