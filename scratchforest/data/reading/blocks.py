@@ -19,8 +19,9 @@ from scratchforest.core.limits import MAX_CELLS, check_limit
 from scratchforest.data.reading.dialect import Dialect
 from scratchforest.data.reading.layout import Layout
 from scratchforest.data.reading.lines import Lines
+from scratchforest.data.reading.respelling import Respelling, Words
 from scratchforest.data.reading.sheet import Sheet
-from scratchforest.data.reading.spelling import MISSING, is_missing, spell
+from scratchforest.data.reading.spelling import is_missing, spell
 
 BATCH = 2**18  # cells held as Python strings at once
 
@@ -53,6 +54,7 @@ class BlockReader:
         self.values = np.empty((0, len(layout.names)))
         self.line_numbers: list[np.ndarray] = []
         self.vocabularies: dict[int, dict[str, int]] = {}
+        self.respelling: Respelling | None = None  # made anew once further gaps or words may have been met
         declared = [j for j, declared in layout.declared.items() if declared.kind != "numeric"]
         # A column that starts blank keeps its spelling too, to tell an empty one from one full of "?".
         sample = enumerate(zip(*layout.sample, strict=True))
@@ -84,7 +86,7 @@ class BlockReader:
 
     def read_one_by_one(self, lines: Lines, n_lines: int) -> None:
         """Take the rows that start within the next `n_lines`."""
-        end, width = lines.number + n_lines, len(self.layout.names)
+        end, width, self.respelling = lines.number + n_lines, len(self.layout.names), None
         while lines.number < end:
             # One flat list: a list for each row would keep Python's garbage collector busy.
             cells: list[str] = []
@@ -102,21 +104,10 @@ class BlockReader:
         """(n_rows, n_columns) numbers and positions in the vocabularies. `text` is the `rows` joined."""
         if (unpadded := dialect.unpadded(text)) != text:
             text, rows = unpadded, unpadded.split("\n")
-        words = {j: vocabulary.__getitem__ for j, vocabulary in self.vocabularies.items()}
-        # Respelling the text is faster than a converter, which is a call for every number.
-        gaps = {gap.strip() for gap in self.numbers if gap.strip().lower() in MISSING}
-        plain = dialect.with_nan(text, gaps) if gaps else text
-        plain_dialect = dialect
-        if comma := self.layout.decimal == ",":  # 1.234 is then no plain number, and must not pass for one
-            plain = plain.replace(".", "_").replace(",", ".")
-            plain_dialect = Dialect(dialect.separator.replace(",", "."), dialect.quote)
-        if plain == text:
-            return dialect.load(rows, converters=words)
-        known = {j: vocabulary.get for j, vocabulary in self.vocabularies.items()}  # NaN for any other text
-        values = plain_dialect.load(plain.split("\n"), converters=known)
-        if again := [j for j in words if comma or np.isnan(values[:, j]).any()]:  # they may be respelled
-            values[:, again] = dialect.load(rows, converters={j: words[j] for j in again}, usecols=again)
-        return values
+        if self.respelling is None:
+            self.respelling = Respelling(dialect, self.numbers, self.layout.decimal)
+            self.words = {j: Words(one, self.respelling) for j, one in self.vocabularies.items()}
+        return self.respelling.load(rows, text, self.words)
 
     def _add(self, values: np.ndarray, line_numbers: np.ndarray) -> None:
         start = self.n_rows

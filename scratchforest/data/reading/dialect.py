@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-NAN = "+nAn"  # NaN, in a spelling that no category has
-
 
 class Dialect(NamedTuple):
     """A separator (" " stands for any white space) and a quote.
@@ -41,21 +39,7 @@ class Dialect(NamedTuple):
         if quote not in text or f" {quote}" not in text:
             return text
         opening = f" ++(?={quote}(?!{quote}[^{quote}{self.separator}\n]))"
-        return _at_cell_starts(text, self.separator, opening, "")
-
-    def with_nan(self, text: str, gaps: Iterable[str]) -> str:
-        """`text` with `NAN` in each cell that holds one of the `gaps`, padded or in quotes."""
-        gap, quote = "|".join(map(re.escape, sorted(gaps))), self.quote
-        if self.separator == " ":
-            return re.sub(rf"(?<!\S)(?:{quote}(?:{gap}){quote}|(?=\S)(?:{gap}))(?!\S)", NAN, text)
-        # Looking for the start of a number first passes over most cells at once.
-        cell = rf"(?![-0-9]) *+(?:{quote}(?:{gap}){quote}|{gap}) *+(?![^{self.separator}\n])"
-        return _at_cell_starts(text, self.separator, cell, NAN)
-
-
-def _at_cell_starts(text: str, separator: str, pattern: str, replacement: str) -> str:
-    """Replace `pattern` after a separator or a line break. Two searches for one character are the faster."""
-    text = "\n" + text
-    for before in ("\n", separator):
-        text = re.sub(re.escape(before) + pattern, before + replacement, text)
-    return text[1:]
+        text = "\n" + text
+        for before in ("\n", self.separator):  # two searches for one character are faster than one for either
+            text = re.sub(re.escape(before) + opening, before, text)
+        return text[1:]

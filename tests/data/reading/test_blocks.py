@@ -5,6 +5,14 @@ import scratchforest as sf
 from scratchforest.data.reading import blocks, lines
 
 
+def outcome(read, text, **options):
+    try:
+        data = read(text, **options)
+    except sf.InputError as error:
+        return str(error)
+    return data.X.columns, data.X.values.tobytes(), data.y.tolist(), data.notes
+
+
 def test_numbers_are_read_exactly_as_float_reads_them(read):
     rng = np.random.default_rng(0)
     values = (rng.standard_normal(4000) * 10.0 ** rng.integers(-8, 20, 4000)).tolist()
@@ -49,17 +57,10 @@ def test_whole_blocks_and_single_rows_agree(read, monkeypatch, seed):
     rows[rng.integers(400)][rng.choice([0, 2])] = odd[seed % len(odd)]
     text = "\n".join(map(separator.join, [["x", "w", "n", "y"], *rows]))
 
-    def outcome():
-        try:
-            data = read(text)
-        except sf.InputError as error:
-            return str(error)
-        return data.X.columns, data.X.values.tobytes(), data.y.tolist(), data.notes
-
     monkeypatch.setattr(lines, "BLOCK", int(rng.choice([150, 1000, 10**5])))
-    quick = outcome()
+    quick = outcome(read, text)
     monkeypatch.setattr(blocks.BlockReader, "read_at_once", lambda *_: False)
-    assert quick == outcome()
+    assert quick == outcome(read, text)
 
 
 def test_texts_that_are_nearly_alike_stay_apart(read):
@@ -115,3 +116,27 @@ def test_a_quoted_line_break_may_lie_at_the_end_of_a_block(read, monkeypatch, si
     monkeypatch.setattr(lines, "BLOCK", size)
     data = read("x,y\n" + '1,a\n2,"b\n3,c"\n' * 30)
     assert data.y.tolist() == ["a", "b 3,c"] * 30
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_respelling_changes_no_word_and_hides_no_slip(read, monkeypatch, seed):
+    rng = np.random.default_rng(seed)
+    separator, mark = [(",", "."), (";", ","), ("\t", ","), (" ", "."), ("|", ".")][seed % 5]
+    gaps = ["?", "NA", "N/A", "#N/A", "n.a.", "nan", "null", '"?"', '""'] + ["", "", " "] * (separator != " ")
+    gaps = rng.choice(gaps, rng.choice([1, 2, 12])).tolist()
+    pieces = [*(gap.strip('"') for gap in gaps), separator, separator, " ", ".", ",", "_", "é", '""', "VY"]
+    pieces += ["+nAn", "+naN", "\x01"] * (seed % 7 == 0)
+    words = ['"w' + "".join(rng.choice(pieces, 4)) + '"' for _ in range(8)] + ["NAVY", "why?", *gaps]
+    numbers = [f"{number}{mark}5" for number in range(-9, 20)] + gaps
+    rows = [
+        [*map(rng.choice, (numbers, words, numbers)), "pq"[i % 2], rng.choice(numbers)] for i in range(150)
+    ]
+    if separator == " ":  # np.loadtxt overlooks an empty cell at the end of such a line
+        rows = [[*row[:-1], "7"] for row in rows]
+    if seed % 3 == 0:
+        rows[140][2] = rng.choice(["-?", "?5", "NA?", "1.234", "+NA", "5NA", '""5'])
+    text = "\n".join(map(separator.join, [["a", "w", "b", "y", "c"], *rows]))
+    monkeypatch.setattr(lines, "BLOCK", 500)
+    quick = outcome(read, text, target="y")
+    monkeypatch.setattr(blocks.BlockReader, "read_at_once", lambda *_: False)
+    assert quick == outcome(read, text, target="y")
