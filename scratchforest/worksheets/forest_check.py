@@ -66,10 +66,10 @@ def _plain_proba(nodes: Nodes, at_node: np.ndarray, X: Table) -> np.ndarray:
         stays = np.ones(len(rows), dtype=bool)
         children = range(nodes.first_child[node], nodes.first_child[node] + nodes.n_children[node])
         branches = values if np.isnan(nodes.threshold[node]) else values > nodes.threshold[node]
+        # Not the node's own weight: a branch with under a millionth of it got no part of the rows with gaps.
+        total = weights[children.start : children.stop].sum()
         for child in children:
-            fractions = np.where(
-                np.isnan(values), weights[child] / weights[node], branches == nodes.branch[child]
-            )
+            fractions = np.where(np.isnan(values), weights[child] / total, branches == nodes.branch[child])
             if (goes := fractions > 0).any():
                 waiting.append((child, rows[goes], (shares * fractions)[goes]))
                 stays &= ~goes

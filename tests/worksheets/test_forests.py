@@ -184,3 +184,11 @@ def test_the_length_does_not_grow_with_the_data():
 def test_bad_options_are_named(options, message):
     with pytest.raises(sf.InputError, match=message):
         audit(fit(sf.rf, NUMERIC), NUMERIC, **options)
+
+
+@pytest.mark.parametrize("recipe", [sf.rf, sf.weighted_cost_rf])
+def test_a_branch_too_light_for_a_part_of_the_gaps_is_no_mismatch(recipe):
+    data = sf.make_imbalanced(60, 4, missing=0.1, random_state=6)
+    weights = 10 ** np.random.default_rng(6).uniform(-6, 6, 60)
+    model = recipe(n_estimators=4, random_state=0).fit(data.X, data.y, sample_weight=weights)
+    audit(model, data, sample_weight=weights).check()
