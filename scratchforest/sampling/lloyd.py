@@ -7,12 +7,13 @@ import numpy as np
 
 from scratchforest.core.distance import squared_euclidean
 from scratchforest.core.equations import equation
+from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.neighbours import Space
 from scratchforest.core.neighbours.ties import Rounding
 from scratchforest.core.scaling import rough_medians
 from scratchforest.core.segments import blocks
 
-BLOCK_CELLS = 2**15  # rows times centres scored at once, so that the scores stay in cache
+BLOCK_CELLS = 2**16  # rows times centres scored at once, so that the scores stay in cache
 GIANT = 1e4  # times further out than a typical row
 
 
@@ -67,6 +68,7 @@ class Points:
     """
 
     def __init__(self, space: Space) -> None:
+        keep_freed_memory()
         self.space, table = space, space.measured
         self.values, self.n_categories = table.values, table.n_categories
         self.numeric, self.nominal = np.flatnonzero(~table.nominal), np.flatnonzero(table.nominal)

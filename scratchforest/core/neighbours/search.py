@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 
+from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.neighbours.duplicates import count_earlier, first_copies, renumber
 from scratchforest.core.neighbours.euclidean import Euclidean
 from scratchforest.core.neighbours.kdtree import KDTree
@@ -38,6 +39,7 @@ def nearest_neighbours(
     # One more than k is sought, the row itself being allowed. Then identical rows have the same answer.
     found = np.full((len(queries), k + 1), -1)
     if len(queries) and len(among):
+        keep_freed_memory()
         rows, positions = renumber(np.concatenate([queries, among]), len(space))
         points = space.measured.values if len(rows) == len(space) else space.take(rows)
         first, candidates = first_copies(points), positions[len(queries) :]

@@ -25,7 +25,8 @@ class Rounding(NamedTuple):
     @classmethod
     def around(cls, rows: np.ndarray, n_categories: np.ndarray, offset: float) -> "Rounding":
         """For (n_queries, n_columns) `rows` of a `Space` with this `offset`."""
-        numbers = np.abs(rows[:, n_categories == 0])
+        numbers = np.abs(rows)
+        numbers[:, n_categories > 0] = 0.0
         return cls(np.fmax(numbers, 0.0, out=numbers).sum(axis=1) + offset, len(n_categories))
 
     def slack(self, distance: np.ndarray, query: np.ndarray | slice = slice(None)) -> np.ndarray:
