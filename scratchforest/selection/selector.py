@@ -25,8 +25,13 @@ def weight_held(W_kept: np.ndarray, W_positive: np.ndarray) -> np.ndarray:
 
 
 def best_first(weights: np.ndarray) -> np.ndarray:
-    """(n_columns,) positions by falling weight. Of equal weights, the earlier column comes first."""
-    return np.argsort(-weights, kind="stable")
+    """(n_columns,) positions by falling weight. Of equal weights, the earlier column comes first.
+
+    >>> best_first(np.array([0.3, 0.1 + 0.2, 0.4]))
+    array([2, 0, 1])
+    """
+    # Weights that are equal on paper can differ in their last digits.
+    return np.argsort(-np.round(weights / (np.abs(weights).max() or 1), 12), kind="stable")
 
 
 def check_share(share: Any) -> float:
