@@ -16,6 +16,14 @@ def fixed_point(largest: float) -> float:
     return 2.0 ** (61 - math.frexp(largest)[1])
 
 
+def too_light(counts: np.ndarray) -> np.ndarray:
+    """The nodes of (n_classes, n_nodes) `counts` that keep too few bits in the heaviest one's fixed point."""
+    if counts.dtype.kind != "f":
+        return np.empty(0, dtype=np.intp)
+    largest = counts.max(axis=0)
+    return (largest < largest.max() / 2**22).nonzero()[0]
+
+
 class Packing(NamedTuple):
     """How the class weights of some nodes are packed."""
 

@@ -11,7 +11,7 @@ from scratchforest.tree.flags import score_flags
 from scratchforest.tree.frontier import Frontier, join
 from scratchforest.tree.gauge import Scores
 from scratchforest.tree.lineup import line_up
-from scratchforest.tree.packing import Packing
+from scratchforest.tree.packing import Packing, too_light
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import Rules, first_best_of_each, threshold_between, typical_features
 from scratchforest.tree.scoring import Scorer
@@ -45,10 +45,17 @@ def search(
 
     `u`, of the same shape, places random thresholds.
     """
-    n_tried, n_nodes = tried.shape
     if rules.criterion.symmetric and len(front.counts) > FEW_CLASSES:
         front = front.with_present_classes()
-    scores = _score(front, tried, u, table, rules)
+    tests = _winners(_score(front, tried, u, table, rules), tried, table, rules, any_will_do)
+    if (light := too_light(front.counts)).size:
+        drawn = None if u is None else u[:, light]
+        tests.put(light, search(front.take(light), tried[:, light], drawn, table, rules, any_will_do))
+    return tests
+
+
+def _winners(scores: Scores, tried: np.ndarray, table: Ranked, rules: Rules, any_will_do: bool) -> Tests:
+    n_tried, n_nodes = tried.shape
     valid, gain, information = (field.reshape(tried.shape) for field in scores[:3])
     if any_will_do:
         valid = valid & (valid.cumsum(axis=0) == 1)

@@ -116,6 +116,14 @@ def test_rows_that_weigh_next_to_nothing_leave_the_grower_equal_to_the_textbook(
     assert sf.audit(forest, X, y, sample_weight=weights).check() > 0
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_light_nodes_are_split_rightly_beside_very_heavy_ones(seed):
+    X, y = G(40, 20, shift=1, seed=seed)
+    weights = 10 ** np.random.default_rng(seed).uniform(-12, 12, 60)
+    forest = sf.rf(5, criterion="entropy", random_state=0).fit(X, y, weights)
+    assert sf.audit(forest, X, y, sample_weight=weights).check() > 0
+
+
 @pytest.mark.parametrize("change", [{"n_estimators": 9}, {"bagging": sf.Bootstrap(balanced=True)}])
 def test_permutation_importances_refuse_settings_that_changed_after_the_fit(change):
     X, y = G(60, 20, shift=1)
