@@ -24,8 +24,9 @@ def count_into_bins(
     places = bins if packing.n_words == 1 else bins + (labels // packing.per_word).astype(np.intp) * total
     histogram = _add_up(places, packing.in_lane(labels, weights), packing.n_words * total).reshape(-1, total)
 
-    is_filled: np.ndarray = histogram[0] != 0 if packing.n_words == 1 else histogram.any(axis=0)
-    filled, lengths = is_filled.nonzero()[0], np.add.reduceat(is_filled, first_bins, dtype=np.intp)
+    filled = np.flatnonzero(histogram[0] != 0 if packing.n_words == 1 else histogram.any(axis=0))
+    bounds = filled.searchsorted(np.concatenate([first_bins, [total]]))
+    lengths = bounds[1:] - bounds[:-1]
     words, mixed = histogram.take(filled, axis=1), np.ones(len(filled), dtype=bool)
     mixed[:-1] = packing.is_mixed(words[:, :-1] | words[:, 1:])
     return Items(
