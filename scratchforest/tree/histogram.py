@@ -42,6 +42,5 @@ def count_into_bins(
 def _add_up(places: np.ndarray, amounts: np.ndarray, n_places: int) -> np.ndarray:
     """(n_places,) the sum at each place, when (n_entries,) `amounts` go to (n_tried, n_entries) `places`."""
     totals = np.zeros(n_places, dtype=amounts.dtype)
-    for for_one_feature in places:
-        np.add.at(totals, for_one_feature, amounts)
+    np.add.at(totals, places.ravel(), np.concatenate([amounts] * len(places)))
     return totals
