@@ -25,8 +25,9 @@ class Placed(NamedTuple):
     at: np.ndarray
 
     def take(self, chosen: np.ndarray) -> "Placed":
-        """Some of the rows."""
-        return Placed(self.rows[chosen], self.weights[chosen], self.at[chosen])
+        """The rows where `chosen` is True."""
+        kept = chosen.nonzero()[0]
+        return Placed(self.rows.take(kept), self.weights.take(kept), self.at.take(kept))
 
 
 def collapse(tree: Nodes) -> Nodes:

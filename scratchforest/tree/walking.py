@@ -74,7 +74,7 @@ def _step(routes: Routes, X: Rows, offsets: np.ndarray, features: np.ndarray, at
     if routes.is_wide.any():
         wide = (routes.is_wide.take(features) & (features >= 0) & (sign > 0)).nonzero()[0]
         below[wide] = _child_of_category(nodes, at.take(wide), values.take(wide).astype(np.int32))
-    return np.maximum(below, at, out=below)
+    return np.maximum(below, at)
 
 
 def _child_of_category(nodes: Nodes, at: np.ndarray, categories: np.ndarray) -> np.ndarray:
