@@ -57,6 +57,7 @@ class Forest(Classifier):
     """
 
     __slots__ = ("_last_poll",)  # outside `__dict__`, so that it is never saved, copied or pickled
+    _last_poll: Poll | None
 
     # Set by `assemble`.
     sampler_: Any
@@ -124,7 +125,7 @@ class Forest(Classifier):
         grown = harvest(
             planting, self.voter(), self.voting_, resolve_jobs(self.n_jobs), flag("progress", self.progress)
         )
-        self.nodes_ = grown.nodes
+        self.nodes_, self._last_poll = grown.nodes, None
         self.feature_importances_ = shares_of(grown.decrease)
         self.tree_scores_ = complete_scores(grown.tree_scores)
         self.tree_weights_ = vote_weights(self.tree_scores_)

@@ -4,7 +4,8 @@ The batches and their random streams depend only on the data's size and the seed
 """
 
 import math
-from dataclasses import dataclass
+import threading
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -84,6 +85,7 @@ class Planting:
     n_trees: int
     n_random: int  # the last trees, which draw their thresholds at random
     seed: int
+    _ranking: Any = field(default_factory=threading.Lock, repr=False)
 
     @cached_property
     def batches(self) -> list[range]:
@@ -147,9 +149,11 @@ class Planting:
                 )
             return drawn
 
-        table = (
-            self.ranked if batch.X is self.training.X else rank_table(batch.X.values, batch.X.n_categories)
-        )
+        if batch.X is self.training.X:
+            with self._ranking:  # or each thread would rank the table for itself
+                table = self.ranked
+        else:
+            table = rank_table(batch.X.values, batch.X.n_categories)
         grower = Grower(table, rules, usable, draw, self._rng(trees, GROWTH), attempts)
         return grower.grow(batch.bags, batch.labels, len(self.classes))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from scratchforest.core.criterion import Splits
 from scratchforest.core.segments import blocks
-from scratchforest.tree.flags import score_flags
+from scratchforest.tree.flags import flags_pay, score_mostly_flags
 from scratchforest.tree.frontier import Frontier, join
 from scratchforest.tree.gauge import Scores
 from scratchforest.tree.lineup import line_up
@@ -18,7 +18,6 @@ from scratchforest.tree.scoring import Scorer
 
 BLOCK = 2**19  # entries times features lined up at once: few enough that the working arrays stay in cache
 FEW_CLASSES = 4  # with more, it pays to leave out those that a node does not hold
-FLAG_CELLS = 2**14  # with fewer, flags are not worth a second round of calls
 
 
 class Tests(NamedTuple):
@@ -48,13 +47,14 @@ def search(
     if rules.criterion.symmetric and len(front.counts) > FEW_CLASSES:
         front = front.with_present_classes()
     tests = _winners(_score(front, tried, u, table, rules), tried, table, rules, any_will_do)
-    if (light := too_light(front.counts)).size:
+    if (light := too_light(front.counts)).size:  # searched again, without the heavy nodes
         drawn = None if u is None else u[:, light]
         tests.put(light, search(front.take(light), tried[:, light], drawn, table, rules, any_will_do))
     return tests
 
 
 def _winners(scores: Scores, tried: np.ndarray, table: Ranked, rules: Rules, any_will_do: bool) -> Tests:
+    """The test of each node's best candidate."""
     n_tried, n_nodes = tried.shape
     valid, gain, information = (field.reshape(tried.shape) for field in scores[:3])
     if any_will_do:
@@ -81,28 +81,10 @@ def _score(front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Rank
     packing, parts = Packing.fitting(front.counts), []
     cost_of_one = len(front.entries.rows) * math.ceil(packing.n_words / 2)
     for some in blocks(len(tried), 2 * BLOCK // cost_of_one):
-        others = _beside_flags(front, tried[some], table, packing) if u is None and not rules.c45 else None
-        if others is None:
+        if u is None and flags_pay(front, tried[some], table, packing, rules):
+            parts.append(score_mostly_flags(front, tried[some], table, packing, rules))
+        else:
+            line = line_up(front, tried[some], table, packing, rules)
             drawn = None if u is None else u[some].ravel()
-            parts.append(_score_lined_up(front, tried[some], drawn, table, packing, rules))
-            continue
-        parts.append(score_flags(front, tried[some], table, packing, rules))
-        if others.size:  # each is lined up as a copy of its node that tries this one feature
-            copies, alone = front.take(others % len(front.ids)), tried[some].take(others)[None]
-            parts[-1].put(others, _score_lined_up(copies, alone, None, table, packing, rules))
+            parts.append(Scorer(line, packing, front.counts, rules).score(drawn, table))
     return join(parts)
-
-
-def _beside_flags(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing) -> np.ndarray | None:
-    """The positions of the candidates that are no flags; or None, if treating flags apart would not pay."""
-    if packing.n_words > 4 or not table.is_flag.any():
-        return None
-    others = np.flatnonzero(~table.is_flag.take(tried))
-    most = tried.size // 4 if len(front.entries.rows) * len(tried) > FLAG_CELLS else 0
-    return others if len(others) <= most else None
-
-
-def _score_lined_up(
-    front: Frontier, tried: np.ndarray, u: np.ndarray | None, table: Ranked, packing: Packing, rules: Rules
-) -> Scores:
-    return Scorer(line_up(front, tried, table, packing, rules), packing, front.counts, rules).score(u, table)

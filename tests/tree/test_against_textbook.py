@@ -6,7 +6,7 @@ import pytest
 import scratchforest as sf
 from scratchforest.core.draws import deal
 from scratchforest.cost.criteria import cost_criteria
-from scratchforest.tree import growth, lineup, search, textbook, textbook_pruning
+from scratchforest.tree import flags, growth, lineup, search, textbook, textbook_pruning
 from scratchforest.tree.criteria import CRITERIA
 from scratchforest.tree.growth import Grower
 from scratchforest.tree.ranks import rank_table
@@ -43,7 +43,7 @@ def test_a_batch_of_forest_trees_equals_the_textbook_trees(seed, monkeypatch):
         monkeypatch.setattr(growth, "LEAST_CHUNK", 24)
         monkeypatch.setattr(growth, "MOST_ENTRIES", 60)
     monkeypatch.setattr(lineup, "BINS_PER_ENTRY", [0, 3, 3, 1000][seed % 4])  # sorted, either way, or binned
-    monkeypatch.setattr(search, "FLAG_CELLS", 0)
+    monkeypatch.setattr(flags, "FLAG_CELLS", 0)
     rng = np.random.default_rng(seed)
     X, labels = random_table(seed) if seed < 120 else flag_table(seed)
     n_classes = labels.max() + 1
