@@ -55,6 +55,7 @@ class BlockReader:
         self.line_numbers: list[np.ndarray] = []
         self.vocabularies: dict[int, dict[str, int]] = {}
         self.respelling: Respelling | None = None  # made anew once further gaps or words may have been met
+        self.words: dict[int, Words] = {}
         declared = [j for j, declared in layout.declared.items() if declared.kind != "numeric"]
         # A column that starts blank keeps its spelling too, to tell an empty one from one full of "?".
         sample = enumerate(zip(*layout.sample, strict=True))
@@ -86,7 +87,8 @@ class BlockReader:
 
     def read_one_by_one(self, lines: Lines, n_lines: int) -> None:
         """Take the rows that start within the next `n_lines`."""
-        end, width, self.respelling = lines.number + n_lines, len(self.layout.names), None
+        self.respelling = None
+        end, width = lines.number + n_lines, len(self.layout.names)
         while lines.number < end:
             # One flat list: a list for each row would keep Python's garbage collector busy.
             cells: list[str] = []

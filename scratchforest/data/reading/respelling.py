@@ -37,7 +37,8 @@ class Respelling:
         if POINT in text or ("+" in text and re.search(r"\+(?i:nan)", text)):
             raise ValueError("The respelling could not be undone.")
         for mark, nan in self.nans.items():
-            text = re.sub(re.escape(mark), nan, text)  # twice as fast as `replace`
+            # Not the "na" of a "+naN" that an earlier mark has become.
+            text = re.sub(rf"{re.escape(mark)}(?<!\+{re.escape(mark)})", nan, text)
         if self.blanks:
             text = self._with_blanks_filled(text)
         if self.comma:

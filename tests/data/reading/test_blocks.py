@@ -140,3 +140,10 @@ def test_respelling_changes_no_word_and_hides_no_slip(read, monkeypatch, seed):
     quick = outcome(read, text, target="y")
     monkeypatch.setattr(blocks.BlockReader, "read_at_once", lambda *_: False)
     assert quick == outcome(read, text, target="y")
+
+
+@pytest.mark.parametrize("gaps", [("n/a", "na"), ("null", "NA"), ("N/A", "nan")])
+def test_one_gap_mark_is_not_sought_inside_the_stand_in_of_another(read, monkeypatch, gaps):
+    monkeypatch.delattr(blocks.BlockReader, "read_one_by_one")
+    X = read("a,y\n" + f"1.5,p\n{gaps[0]},q\n{gaps[1]},p\n2,q\n" * 3).X
+    np.testing.assert_array_equal(X.values[:4, 0], [1.5, np.nan, np.nan, 2])
