@@ -30,8 +30,10 @@ def best_first(weights: np.ndarray) -> np.ndarray:
     >>> best_first(np.array([0.3, 0.1 + 0.2, 0.4]))
     array([2, 0, 1])
     """
+    order = np.argsort(-weights)
     # Weights that are equal on paper can differ in their last digits.
-    return np.argsort(-np.round(weights / (np.abs(weights).max() or 1), 12), kind="stable")
+    falls = -np.diff(weights[order], prepend=np.inf) > ROUNDING * np.abs(weights).max()
+    return order[np.lexsort([order, falls.cumsum()])]
 
 
 def check_share(share: Any) -> float:

@@ -3,7 +3,7 @@ import pytest
 
 from scratchforest import InputError, NotFittedError, ReliefF, ScratchforestWarning
 from scratchforest.core.inputs import as_table
-from scratchforest.selection.selector import Selector, holding_share, weight_held
+from scratchforest.selection.selector import Selector, best_first, holding_share, weight_held
 
 W = np.array([30, -2, 12, 0, 45, 12, 5, 20, 1]) / 100
 
@@ -38,6 +38,11 @@ def test_rounding_neither_adds_a_column_nor_loses_one():
     assert len(holding_share(np.full(20, 0.1), 0.95)) == 19
     assert len(holding_share(np.full(20, 0.7), 0.95)) == 19
     assert len(holding_share(np.array([1, 1e-20]), 1)) == 2
+
+
+def test_weights_that_only_rounding_parts_keep_their_order():
+    for weight in np.random.default_rng(0).uniform(0, 0.1, 5000):
+        assert best_first(np.array([weight, weight + 2e-16, 0.1])).tolist() == [2, 0, 1]
 
 
 def test_a_count_and_a_threshold():
