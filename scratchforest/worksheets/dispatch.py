@@ -166,8 +166,12 @@ def training_data(fitted: Any, X: Any, y: Any) -> tuple[Table, np.ndarray | None
             )
         arrays.append(positions)
     if data_hash(*arrays) != fitted.data_hash_:
-        raise InputError(
+        raise OtherRowsError(
             f"This {name} was fitted on other data. An audit needs the very rows and labels that fit was "
             "given, in the same order. To follow a new row through a model, use explain(model, row)."
         )
     return table, labels
+
+
+class OtherRowsError(InputError):
+    """An audit was given rows other than those of the fit."""

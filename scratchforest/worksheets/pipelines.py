@@ -11,7 +11,7 @@ from scratchforest.core.table import Table
 from scratchforest.ensemble.model_files.layout import Unsaved
 from scratchforest.ensemble.pipeline import Pipeline
 from scratchforest.ensemble.steps import as_input, resampled_weights
-from scratchforest.worksheets.dispatch import audit, find_writer, name_of
+from scratchforest.worksheets.dispatch import OtherRowsError, audit, find_writer, name_of
 from scratchforest.worksheets.sheet import Worksheet
 
 
@@ -37,8 +37,7 @@ def write_pipeline(
         rows, own = as_input(rows, part), dict(options) if part is chosen else {}
         if part is pipeline[-1] and weights is not None:
             own["sample_weight"] = weights
-        # Through the front door, which refuses rows other than those that the step was fitted on.
-        inner = audit(part, rows, y, **own) if find_writer(part) or hasattr(part, "steps") else _unknown(part)
+        inner = _audit_step(part, rows, y, own)
         sheet.nest(name_of(part), inner, whole=part is chosen and (step is not None or bool(options)))
         if hasattr(part, "fit_resample"):
             again = clone(part)
@@ -50,7 +49,16 @@ def write_pipeline(
             rows = part.transform(rows)
 
 
-def _unknown(part: Any) -> Worksheet:
-    sheet = Worksheet(name_of(part))
-    sheet.note("This step has no worksheet.")
-    return sheet
+def _audit_step(part: Any, rows: Any, y: np.ndarray, options: dict[str, Any]) -> Worksheet:
+    """Through the front door, which refuses rows other than those that the step was fitted on."""
+    if not (find_writer(part) or hasattr(part, "steps")):
+        sheet = Worksheet(name_of(part))
+        sheet.note("This step has no worksheet.")
+        return sheet
+    try:
+        return audit(part, rows, y, **options)
+    except OtherRowsError:
+        raise InputError(
+            f"The data is right, but the steps before {name_of(part)} no longer make the rows that it was "
+            "fitted on. They were changed, draw without a seed, or ran in another release. Fit again."
+        ) from None

@@ -136,3 +136,12 @@ def test_an_audit_follows_the_rows_through_every_step():
     pipeline[1].feature_importances_[0] += 0.01
     with pytest.raises(AuditError):
         sf.audit(pipeline, X, Y, tree=2).check()
+
+
+def test_an_audit_blames_a_step_that_no_longer_repeats_and_not_the_data():
+    pipeline = make_pipeline(sf.SMOTE(), sf.rf(2), random_state=0).fit(X, Y)
+    pipeline[-1].data_hash_ = "that of other synthetic rows"
+    with pytest.raises(InputError, match="The data is right, but the steps before Forest"):
+        sf.audit(pipeline, X, Y)
+    with pytest.raises(InputError, match="Pipeline was fitted on other data"):
+        sf.audit(pipeline, X[::-1], Y)
