@@ -7,6 +7,7 @@ import numpy as np
 from scratchforest.core.errors import listing, warn
 from scratchforest.ensemble.decision import Evidence
 from scratchforest.ensemble.planting import Training
+from scratchforest.ensemble.polling import Poll
 from scratchforest.tree.importance import shares_of
 
 if TYPE_CHECKING:
@@ -34,7 +35,8 @@ def gather_evidence(
             "probabilities are calibrated on rows that the trees saw, and are only a guess."
         )
         seen = absent[labels]
-        scores[seen] = forest._poll().count(training.scored[seen], forest.tree_weights_, n_jobs=1)
+        poll = Poll(forest.nodes_, forest.features_, voter)
+        scores[seen] = poll.count(training.scored[seen], forest.tree_weights_, n_jobs=1)
         covered = covered | seen
     weights = training.scored_weights[covered] / class_coverage(labels, covered)[labels[covered]]
     matrix = voter.matrix if voter.soft else None

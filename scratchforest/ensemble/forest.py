@@ -18,7 +18,7 @@ from scratchforest.ensemble.evidence import class_coverage, gather_evidence
 from scratchforest.ensemble.harvest import harvest
 from scratchforest.ensemble.importances import permutation_importances
 from scratchforest.ensemble.planting import Training
-from scratchforest.ensemble.polling import Poll
+from scratchforest.ensemble.polling import LastPoll
 from scratchforest.ensemble.training import check_weights_fit, why_no_row_is_unseen
 from scratchforest.ensemble.voting import complete_scores, vote_weights
 from scratchforest.ensemble.wide_columns import fill_gap_categories, with_gap_categories
@@ -49,15 +49,12 @@ class Forest(Classifier):
 
     Attributes
     ----------
-    nodes_ : every tree, in one table. Prediction keeps notes on it, so assign an edited copy, whole.
+    nodes_ : every tree, in one table. Prediction keeps tables made from it, so edit a copy and assign that.
     tree_scores_, tree_weights_ : (n_trees,) each tree's score out of bag; the same as shares of 1.
     feature_importances_ : (n_columns,) each column's share of the fall in impurity.
     oob_decision_function_, oob_score_, oob_coverage_ : see each.
     sampler_, features_, cost_, bagging_, voting_, decision_ : the fitted parts.
     """
-
-    __slots__ = ("_last_poll",)  # outside `__dict__`, so that it is never saved, copied or pickled
-    _last_poll: Poll | None
 
     # Set by `assemble`.
     sampler_: Any
@@ -125,7 +122,7 @@ class Forest(Classifier):
         grown = harvest(
             planting, self.voter(), self.voting_, resolve_jobs(self.n_jobs), flag("progress", self.progress)
         )
-        self.nodes_, self._last_poll = grown.nodes, None
+        self.nodes_, self._last_poll = grown.nodes, LastPoll()
         self.feature_importances_ = shares_of(grown.decrease)
         self.tree_scores_ = complete_scores(grown.tree_scores)
         self.tree_weights_ = vote_weights(self.tree_scores_)
@@ -135,7 +132,9 @@ class Forest(Classifier):
     def vote_shares(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) each class's weighted share of the trees' ballots, before the `decision`."""
         table = self._match_columns(X)
-        return self._poll().count(table, self.tree_weights_, resolve_jobs(self.n_jobs))
+        last = vars(self).setdefault("_last_poll", LastPoll())  # a model file holds none
+        poll = last.of(self.nodes_, self.features_, self.voter())
+        return poll.count(table, self.tree_weights_, resolve_jobs(self.n_jobs))
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """(n_rows, n_classes) the vote shares, calibrated if the `decision` is a `TunedThreshold`."""
@@ -204,16 +203,6 @@ class Forest(Classifier):
     def to_text(self, tree: int = 0) -> str:
         """One tree, printed as J48 would."""
         return self.tree(tree).to_text()
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self)
-
-    def _poll(self) -> Poll:
-        """The trees, readied for prediction. The lookup tables serve until the trees or the voter change."""
-        poll, voter = getattr(self, "_last_poll", None), self.voter()
-        if poll is None or not poll.is_of(self.nodes_, self.features_, voter):
-            poll = self._last_poll = Poll(self.nodes_, self.features_, voter, self.columns_)
-        return poll
 
     def _learn_columns(self, X: Any) -> Table:
         table = super()._learn_columns(X)

@@ -25,6 +25,8 @@ class Harvest(NamedTuple):
 def harvest(planting: Planting, voter: Voter, voting: Any, n_jobs: int, progress: bool) -> Harvest:
     """Grow the whole forest."""
     training = planting.training
+    if not planting.makes_tables:
+        _ = planting.ranked  # now, or each thread would rank the table for itself
 
     def one_batch(trees: range) -> Harvest:
         bags = planting.bags(trees)

@@ -14,8 +14,6 @@ from scratchforest.ensemble.planting import Planting
 from scratchforest.metrics.counts import macro_average
 from scratchforest.sampling.bagging import Bag
 from scratchforest.tree.descent import descend
-from scratchforest.tree.routes import Routes
-from scratchforest.tree.walking import Rows
 
 if TYPE_CHECKING:
     from scratchforest.ensemble.forest import Forest
@@ -58,12 +56,12 @@ def _shuffled_scores(
 ) -> np.ndarray:
     """(1 + n_columns,) one tree's balanced accuracy on `X`: as it is, then with each column shuffled."""
     nodes = forest.nodes_.tree(tree)
-    voter, routes = forest.voter(), Routes(nodes, forest._poll().routes.n_categories)
+    voter = forest.voter()
     sizes = np.bincount(labels)
 
     def balanced_accuracy() -> np.ndarray:
         view, _ = seen_by(forest.features_, X, range(tree, tree + 1))
-        ended = descend(routes, Rows.of(view), np.arange(len(X)), np.zeros(len(X), dtype=np.intp))
+        ended = descend(nodes, view, np.arange(len(X)), np.zeros(len(X), dtype=np.intp))
         right = np.bincount(labels, voter.label(voter.proba(nodes, *ended)) == labels)
         return macro_average(right[sizes > 0] / sizes[sizes > 0])
 

@@ -4,8 +4,7 @@ The batches and their random streams depend only on the data's size and the seed
 """
 
 import math
-import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -85,14 +84,18 @@ class Planting:
     n_trees: int
     n_random: int  # the last trees, which draw their thresholds at random
     seed: int
-    _ranking: Any = field(default_factory=threading.Lock, repr=False)
+
+    @property
+    def makes_tables(self) -> bool:
+        """Whether each batch grows on a table of its own, and not on the training rows as they are."""
+        return hasattr(self.features, "view") or getattr(self.bagging, "sampler", None) is not None
 
     @cached_property
     def batches(self) -> list[range]:
         """Runs of trees. There is an even number of them where the work is worth two threads."""
         X, size = self.training.X, group_size(self.features, 1)
         most = BATCH // (len(X) * math.ceil(len(self.classes) / 4))  # more classes take more memory
-        if hasattr(self.features, "view") or getattr(self.bagging, "sampler", None) is not None:
+        if self.makes_tables:
             most = min(most, size * BATCH_CELLS // (len(X) * len(self.features.kept_)))
         n_batches = math.ceil(self.n_trees / max(most, size))
         if len(X) * self.n_trees * self.n_tried > 2 * BATCH:
@@ -149,11 +152,9 @@ class Planting:
                 )
             return drawn
 
-        if batch.X is self.training.X:
-            with self._ranking:  # or each thread would rank the table for itself
-                table = self.ranked
-        else:
-            table = rank_table(batch.X.values, batch.X.n_categories)
+        table = (
+            self.ranked if batch.X is self.training.X else rank_table(batch.X.values, batch.X.n_categories)
+        )
         grower = Grower(table, rules, usable, draw, self._rng(trees, GROWTH), attempts)
         return grower.grow(batch.bags, batch.labels, len(self.classes))
 

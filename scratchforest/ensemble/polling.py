@@ -1,6 +1,7 @@
 """Send new rows down every tree of a forest, and count their votes."""
 
-from collections.abc import Iterator, Sequence
+import copy
+from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from scratchforest.core.memory import keep_freed_memory
 from scratchforest.core.segments import blocks
-from scratchforest.core.table import Column, Table
+from scratchforest.core.table import Table
 from scratchforest.core.threads import in_order
 from scratchforest.ensemble.ballot_box import BallotBox
 from scratchforest.ensemble.ballots import Voter, group_size, seen_by
@@ -22,18 +23,35 @@ WALKERS = 2**17  # rows times trees sent down at once: few enough that the worki
 ROWS = 2**12  # that one thread takes at a time
 
 
+class LastPoll:
+    """Keeps a forest's `Poll` from one prediction to the next. A pickle or deep copy of it is empty."""
+
+    def __init__(self) -> None:
+        self.poll: Poll | None = None
+
+    def of(self, nodes: Nodes, features: Any, voter: Voter) -> "Poll":
+        """The same poll as last time, unless the trees or their way of voting have changed."""
+        poll = self.poll
+        if (
+            poll is None
+            or poll.nodes is not nodes
+            or poll.features is not features
+            or not all(np.all(new == old) for new, old in zip(voter, poll.voter, strict=True))
+        ):
+            poll = self.poll = Poll(nodes, features, copy.deepcopy(voter))  # so that later edits to it show
+        return poll
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return LastPoll, ()
+
+
 class Poll:
     """A forest's trees, ready to vote. What is worked out about them is kept from one count to the next."""
 
-    def __init__(self, nodes: Nodes, features: Any, voter: Voter, columns: Sequence[Column]) -> None:
+    def __init__(self, nodes: Nodes, features: Any, voter: Voter) -> None:
         self.nodes, self.features, self.voter = nodes, features, voter
-        view, _ = seen_by(features, Table(np.zeros((1, len(columns))), columns), range(1))
-        self.routes, self.box = Routes(nodes, view.n_categories), BallotBox(nodes, voter)
-
-    def is_of(self, nodes: Nodes, features: Any, voter: Voter) -> bool:
-        """Whether it was made for these."""
-        same_trees = nodes is self.nodes and features is self.features
-        return same_trees and all(np.all(new == old) for new, old in zip(voter, self.voter, strict=True))
+        self.box = BallotBox(nodes, voter)
+        self.routes: Routes | None = None  # waits for the columns that the trees see
 
     def count(self, X: Table, weights: np.ndarray, n_jobs: int) -> np.ndarray:
         """(n_rows, n_classes) the share of the ballots that each class gets, by the trees' `weights`."""
@@ -61,6 +79,7 @@ class Poll:
         for block in blocks(n_trees, size * groups_at_once):
             viewers = range(n_trees)[block]
             view, offsets = seen_by(self.features, X, viewers)
+            routes = self.routes = self.routes or Routes(self.nodes, view.n_categories)
             ready, columns = Rows.of(view), None
             # The crowns need the table turned on its side, which pays only if enough trees then read it.
             if crowns is not None and view.values.size <= 3 * len(X) * len(viewers):
@@ -75,4 +94,4 @@ class Poll:
                         trees, columns, firsts // len(X) * view.shape[1], ready.has_gaps
                     )
                 rows = (firsts[:, None] + np.arange(len(X))).ravel()
-                yield trees, *descend_in_parts(self.routes, ready, rows, starts.ravel())
+                yield trees, *descend_in_parts(routes, ready, rows, starts.ravel())

@@ -13,7 +13,7 @@ from scratchforest.sampling.base import Sampler, usable_neighbours
 from scratchforest.sampling.borderline import rival_count
 from scratchforest.sampling.origin import Origin
 from scratchforest.sampling.strategy import cleaned_classes
-from scratchforest.sampling.units import measured
+from scratchforest.sampling.units import search_space
 
 
 @equation("link = (y_a != y_b) * (nn_b == a)", source="Tomek links", status="standard")
@@ -42,7 +42,7 @@ class Cleaner(Sampler):
     def _plan(self, table: Table, labels: np.ndarray) -> Origin:
         may_go = cleaned_classes(self.sampling_strategy, self.classes_, labels)[labels]
         removed = np.zeros(len(table), dtype=bool)
-        removed[self._suspects(measured(table, self.scale), labels, may_go)] = True
+        removed[self._suspects(search_space(table, self.scale), labels, may_go)] = True
         left = np.bincount(labels[~removed], minlength=len(self.classes_))
         for position in np.flatnonzero(left == 0):
             warn(

@@ -11,7 +11,7 @@ from scratchforest.core.table import Table
 from scratchforest.sampling.base import OverSampler
 from scratchforest.sampling.interpolation import rows_between_neighbours
 from scratchforest.sampling.origin import Origin
-from scratchforest.sampling.units import measured
+from scratchforest.sampling.units import search_space
 
 
 class SMOTE(OverSampler):
@@ -51,7 +51,7 @@ class SMOTE(OverSampler):
     def _add(
         self, table: Table, labels: np.ndarray, growing: dict[int, int], rng: np.random.Generator
     ) -> list[Origin]:
-        space, added = measured(table, self.scale), []
+        space, added = search_space(table, self.scale), []
         self._prepare(len(space))
         for position, n_new in growing.items():
             members = np.flatnonzero(labels == position)

@@ -17,7 +17,7 @@ def from_range(z: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
     return (1 - z) * low + z * high
 
 
-def measured(table: Table, scale: Any) -> Space:
+def search_space(table: Table, scale: Any) -> Space:
     """`table` as a neighbour search should see it: scaled to its ranges, unless `scale` is False."""
     return Space.scaled(table) if flag("scale", scale) else Space(table)
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from scratchforest.core.equations import equation
 from scratchforest.core.segments import starts_of
+from scratchforest.core.table import Table
 from scratchforest.tree.frontier import join
 from scratchforest.tree.nodes import Nodes
 from scratchforest.tree.routes import Routes
@@ -49,12 +50,12 @@ def leaf_probability(n: np.ndarray, m: float, prior: np.ndarray) -> np.ndarray:
     return (n + m * prior) / (np.sum(n, axis=0) + m)
 
 
-def descend(routes: Routes, X: Rows, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Pieces]:
+def descend(nodes: Nodes, X: Table, rows: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, Pieces]:
     """Walk each of the (n_walkers,) `rows` down from its node in `starts`.
 
     Returns the node at which each walker ends or first lacks a value, and where the pieces of the latter end.
     """
-    ends, parts = descend_in_parts(routes, X, rows, starts)
+    ends, parts = descend_in_parts(Routes(nodes, X.n_categories), Rows.of(X), rows, starts)
     return ends, join([NO_PIECES, *parts])
 
 

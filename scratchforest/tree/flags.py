@@ -17,13 +17,16 @@ from scratchforest.tree.rules import EPSILON, Rules
 from scratchforest.tree.scoring import Scorer
 
 FLAG_CELLS = 2**14  # entries times features; with fewer, a second round of calls costs more than it saves
+LEAST_SHARE = 0.75  # of flags among the candidates; the others cost about half as much again beside them
+MOST_WORDS = 4  # of packed classes; a flag's sums cost a pass for each word, and a histogram does not
+LOW, HIGH = 1, 2  # a flag's ranks
 
 
 def flags_pay(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing, rules: Rules) -> bool:
     """Whether enough of the (n_tried, n_nodes) features are flags for `score_mostly_flags` to be quicker."""
-    if rules.c45 or packing.n_words > 4 or not table.is_flag.any():
+    if rules.c45 or packing.n_words > MOST_WORDS or not table.is_flag.any():
         return False
-    least_share = 0.75 if len(front.entries.rows) * len(tried) > FLAG_CELLS else 1
+    least_share = LEAST_SHARE if len(front.entries.rows) * len(tried) > FLAG_CELLS else 1
     return bool(np.count_nonzero(table.is_flag.take(tried)) >= least_share * tried.size)
 
 
@@ -55,7 +58,7 @@ def _score_as_flags(
     scores = Scores.blank(tried.size, table.ranks.dtype)
     scores.valid[live], scores.gain[live] = valid, gain * valid
     scores.split_information[live] = gauge.information_of_cut(left, right, owner)
-    scores.low[:], scores.high[:] = 1, 2
+    scores.low[:], scores.high[:] = LOW, HIGH
     return scores
 
 
@@ -67,7 +70,7 @@ def _count_right(
     They are (n_words, n_nodes) those of each node, and (n_words, n_live) those of each right branch.
     """
     (rows, labels, weights, sizes), starts = front.entries, starts_of(front.lengths)
-    is_high = table.at(rows, tried, front.lengths) == 2
+    is_high = table.at(rows, tried, front.lengths) == HIGH
     words = packing.spread(labels, packing.in_lane(labels, weights))
     whole = np.add.reduceat(words, starts, axis=1, dtype=packing.word)
     right = np.add.reduceat(words[:, None] * is_high, starts, axis=2, dtype=packing.word)

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+MOST_SPAN = 2**22  # leaves a node 39 bits or more, which is finer than the tolerance for tied gains
+
 
 def fixed_point(largest: float) -> float:
     """The greatest power of two that numbers up to `largest` can be multiplied by, and still fit an int64."""
@@ -21,7 +23,7 @@ def too_light(counts: np.ndarray) -> np.ndarray:
     if counts.dtype.kind != "f":
         return np.empty(0, dtype=np.intp)
     largest = counts.max(axis=0)
-    return (largest < largest.max() / 2**22).nonzero()[0]
+    return (largest < largest.max() / MOST_SPAN).nonzero()[0]
 
 
 class Packing(NamedTuple):

@@ -19,7 +19,7 @@ class Routes:
     """The ways down some trees, whose features have (n_features,) `n_categories`."""
 
     def __init__(self, nodes: Nodes, n_categories: np.ndarray) -> None:
-        self.nodes, self.n_categories, self.is_wide = nodes, n_categories, n_categories > MOST_LISTED
+        self.nodes, self.is_wide = nodes, n_categories > MOST_LISTED
         self._n_signs = 1 + np.where(self.is_wide, 1, np.maximum(n_categories, 2))
 
     @cached_property

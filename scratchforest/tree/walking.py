@@ -21,16 +21,16 @@ class Rows(NamedTuple):
     cells: np.ndarray  # (n_rows * n_features,) row after row
     n_features: int
     has_gaps: bool
-    signs: np.ndarray | None  # the first of a test's signs that each cell can follow; None if none is nominal
+    codes: np.ndarray | None  # 0 for a gap, 1 + a listed category, or else 1. None if no column is nominal.
 
     @staticmethod
     def of(X: Table) -> "Rows":
         """Flatten a table, and note once what every step would otherwise ask."""
         known, n_categories = ~np.isnan(X.values), X.n_categories
-        has_gaps, signs = not known.all(), known.view(np.uint8)
+        has_gaps, codes = not known.all(), known.view(np.uint8)
         listed = (n_categories > 0) & (n_categories <= MOST_LISTED)
-        signs[:, listed] += np.fmax(X.values[:, listed], 0).astype(np.uint8)
-        return Rows(X.values.ravel(), X.shape[1], has_gaps, signs.ravel() if n_categories.any() else None)
+        codes[:, listed] += np.fmax(X.values[:, listed], 0).astype(np.uint8)
+        return Rows(X.values.ravel(), X.shape[1], has_gaps, codes.ravel() if n_categories.any() else None)
 
 
 def walk(routes: Routes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np.ndarray:
@@ -40,7 +40,7 @@ def walk(routes: Routes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np
     """
     at = ends = starts.astype(np.intp)
     walkers, moved = None, np.True_
-    only_leaves_stop = X.signs is None and not X.has_gaps
+    only_leaves_stop = X.codes is None and not X.has_gaps
     while True:
         features = routes.nodes.feature.take(at, mode="wrap")
         going = features >= 0 if only_leaves_stop else (features >= 0) & moved
@@ -63,11 +63,11 @@ def _step(routes: Routes, X: Rows, offsets: np.ndarray, features: np.ndarray, at
     nodes, cells = routes.nodes, offsets + features
     values = X.cells.take(cells, mode="wrap")
     goes_right = values > nodes.threshold.take(at, mode="wrap")  # false where either is NaN
-    if X.signs is None:
+    if X.codes is None:
         below = nodes.first_child.take(at, mode="wrap")  # that of a leaf is itself
         below += goes_right
         return np.maximum(below * ~np.isnan(values), at) if X.has_gaps else below.astype(np.intp)
-    sign = X.signs.take(cells, mode="wrap") + goes_right.view(np.uint8)
+    sign = X.codes.take(cells, mode="wrap") + goes_right.view(np.uint8)  # which of the test's signs to read
     places = routes.first_sign.take(at, mode="wrap")
     places += sign
     below = routes.signs.take(places, mode="wrap")

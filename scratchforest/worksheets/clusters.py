@@ -68,7 +68,7 @@ def _write_shares(
     children = children_of(sampler)
     each = _names(clusters)
     groups = [members[sampler.kmeans_estimator_.labels_[members] == cluster] for cluster in clusters]
-    D = mean_distances(around.space, groups)
+    D = mean_distances(around.scaled, groups)
     stored = sampler.cluster_weights_[position, clusters]
     arguments = {"D": D, "D_max": D.max(), "e": sampler.exponent_, "n": list(map(len, groups))}
     w = sheet.step("sparsity", sparsity, stored=stored, each=each, shown=1, **arguments)

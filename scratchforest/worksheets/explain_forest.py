@@ -12,7 +12,6 @@ from scratchforest.ensemble.ballots import seen_by
 from scratchforest.ensemble.objectives import tilted_score
 from scratchforest.ensemble.voting import majority_share, weighted_share
 from scratchforest.tree.descent import descend
-from scratchforest.tree.walking import Rows
 from scratchforest.worksheets import contributions
 from scratchforest.worksheets.decisions import write_calibrated
 from scratchforest.worksheets.digits import exact, label, number
@@ -73,9 +72,7 @@ def write_forest_decision(
 def _tree_probabilities(forest: Forest, row: Table) -> np.ndarray:
     """(n_classes, n_trees) as prediction finds them."""
     view, places = seen_by(forest.features_, row, range(len(forest.nodes_.roots)))
-    return forest.voter().proba(
-        forest.nodes_, *descend(forest._poll().routes, Rows.of(view), places, forest.nodes_.roots)
-    )
+    return forest.voter().proba(forest.nodes_, *descend(forest.nodes_, view, places, forest.nodes_.roots))
 
 
 def _write_ballot(sheet: Worksheet, forest: Forest, row: Table, tree: int, stored: np.ndarray) -> None:

@@ -10,7 +10,7 @@ from scratchforest.core.neighbours.space import Ranges, Space
 from scratchforest.core.neighbours.ties import MOST_SLACK
 from scratchforest.core.scaling import scale_to_range
 from scratchforest.core.table import Table
-from scratchforest.sampling.units import measured, measuring_ranges
+from scratchforest.sampling.units import measuring_ranges, search_space
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.digits import exact, label
 from scratchforest.worksheets.sheet import Worksheet
@@ -66,8 +66,8 @@ class Neighbourhoods:
         self.labels = np.unique(y, return_inverse=True)[1]
         self.everyone = np.arange(len(X))
         self.ranges = measuring_ranges(X, scale)
-        self._searched = measured(X, scale)
-        self.space = (self._searched if scale else Space(X, self.ranges)).measured
+        self._searched = search_space(X, scale)
+        self.scaled = (self._searched if scale else Space(X, self.ranges)).measured
         # If the numbers had to be shrunk, so is the difference between two categories.
         self._unit = 1.0 if scale else 1 / self.ranges[1].max()
         self._explained = False
@@ -98,7 +98,7 @@ class Neighbourhoods:
         sheet.verify_later(lambda: self.confirm(rows, near[None], among))
         if not self._explained:
             write_units(sheet, self.X, self.ranges, self.scale, row)
-            values = self.space.values
+            values = self.scaled.values
             diff = differences(values[rows].T, values[near[:1]].T, self.X.n_categories, self._unit)
             write_distances(sheet, f"squared distance from row {row} to the nearest", diff, self.X.names)
             self._explained = True
@@ -110,5 +110,5 @@ class Neighbourhoods:
         return near
 
     def _distances(self, row: int, others: np.ndarray) -> np.ndarray:
-        values = self.space.values
+        values = self.scaled.values
         return squared_euclidean(values[row, :, None], values[others].T, self.X.n_categories, self._unit)

@@ -53,7 +53,7 @@ def predict_rows(case: Case, counts: list[int]) -> Iterator[Row]:
         )
         work = f"Forest predict, {'1 to 1,000' if n_rows <= 1000 else '100,000'} rows"
         work += ", nominal" * bool(case.X.nominal.any()) + ", gaps" * bool(np.isnan(case.X.values).any())
-        (first,), _ = race(lambda new=new: copy.copy(ours).predict(new.X), rounds=3 if n_rows <= 1000 else 1)
+        first = min(race(partial(copy.deepcopy(ours).predict, new.X), rounds=1)[0][0] for _ in range(2))
         quality = f"{np.mean(mine == peers):.1%} agree; {times[1] / first:.2f} on a forest's first call"
         yield Row(work, f"{new}", times[0], "scikit-learn", times[1], quality, peak_mb(predict))
 

@@ -44,6 +44,13 @@ def test_a_changed_forest_predicts_as_a_fresh_copy_of_it_does(change):
     assert (forest.predict_proba(X) != before).any()
 
 
+def test_a_cost_that_is_edited_in_place_takes_effect():
+    forest = sf.cost_rf(20, smoothing=3, random_state=0).fit(X, Y)
+    n_before = forest.predict(X).sum()
+    forest.cost_.matrix_[1, 0] *= 20
+    assert forest.predict(X).sum() > n_before
+
+
 def test_predicting_adds_nothing_to_a_pickle():
     assert pickle.dumps(used_forest()) == pickle.dumps(sf.rf(random_state=0).fit(X, Y))
 
