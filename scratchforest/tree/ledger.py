@@ -34,15 +34,19 @@ class Ledger:
 
     def __init__(self, roots: Frontier) -> None:
         self.n_trees = self.n_nodes = len(roots.ids)
-        self.born = [_Born(roots.trees, np.zeros_like(roots.trees), roots.counts)]
         self.searched: list[_Searched] = []
+        # With many classes the counts are most of the table, so whole ones are kept short until the end.
+        is_whole = roots.counts.dtype.kind == "i"
+        self.count_type = np.min_scalar_type(roots.counts.max()) if is_whole else roots.counts.dtype
+        self.born = [_Born(roots.trees, np.zeros_like(roots.trees), roots.counts.astype(self.count_type))]
 
     def record(self, parents: Frontier, tests: Tests, children: Children) -> None:
         """Note the `tests` of some nodes, and their `children`, which take the next numbers."""
         n_children = np.bincount(children.parent, minlength=len(parents.ids))
         first_child = np.where(n_children > 0, self.n_nodes + starts_of(n_children), parents.ids)
         self.searched.append(_Searched(parents.ids, tests.feature, tests.threshold, first_child, n_children))
-        self.born.append(_Born(parents.trees[children.parent], children.branch, children.counts))
+        counts = children.counts.astype(self.count_type, copy=False)
+        self.born.append(_Born(parents.trees[children.parent], children.branch, counts))
         self.n_nodes += len(children.parent)
 
     def table(self, n_categories: np.ndarray) -> tuple[Nodes, np.ndarray]:
@@ -56,4 +60,5 @@ class Ledger:
             nodes.n_children[node] = n_children
             nodes.threshold[node] = np.where((feature >= 0) & (n_categories[feature] == 0), threshold, np.nan)
         order = born.tree.astype(np.min_scalar_type(self.n_trees)).argsort(kind="stable")
-        return nodes.select(order, nodes.roots), order
+        nodes = nodes.select(order, nodes.roots)
+        return nodes._replace(counts=nodes.counts.astype(float, copy=False)), order

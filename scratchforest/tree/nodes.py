@@ -105,9 +105,7 @@ def leaves(counts: np.ndarray, branch: np.ndarray, roots: np.ndarray) -> Nodes:
     feature, n_children = (np.full(len(branch), fill, dtype=np.int32) for fill in (-1, 0))
     threshold = np.full(len(branch), np.nan)
     first_child = np.arange(len(branch), dtype=np.int32)
-    return Nodes(
-        roots, feature, threshold, first_child, n_children, branch.astype(np.int32), counts.astype(float)
-    )
+    return Nodes(roots, feature, threshold, first_child, n_children, branch.astype(np.int32), counts)
 
 
 def stack(tables: Sequence[Nodes]) -> Nodes:
