@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from scratchforest.core.segments import ranges
 from scratchforest.tree.lineup import Lineup
 from scratchforest.tree.ranks import Ranked
 from scratchforest.tree.rules import EPSILON, Rules, least_side, threshold_between
@@ -12,8 +13,8 @@ def choose_cuts(
 ) -> tuple[np.ndarray, np.ndarray | None]:
     """(n_items,) True where a cut is to be scored; and, given (n_candidates,) `u`, the random thresholds."""
     chosen, worth, thresholds = line.changes, line.mixed, None
-    if line.running_size is not None:
-        inside = _leaves_enough(line, line.running_size, rules)
+    if line.running_size is not None or rules.sizes_matter:
+        inside = _leaves_enough(line, rules)
         chosen, worth = chosen & inside, worth.copy()
         worth[1:] |= ~inside[:-1]
         worth[:-1] |= ~inside[1:]
@@ -30,13 +31,18 @@ def choose_cuts(
     return chosen, thresholds
 
 
-def _leaves_enough(line: Lineup, running_size: np.ndarray, rules: Rules) -> np.ndarray:
+def _leaves_enough(line: Lineup, rules: Rules) -> np.ndarray:
     """(n_items,) whether a cut after each item leaves enough on both sides."""
-    before, after = running_size.take(line.starts), running_size.take(line.ends)
-    least = np.array(rules.min_leaf)
+    least = np.full(len(line.starts), rules.min_leaf)
     if rules.c45:
-        least = least_side((after - before) / line.size_unit, rules.n_classes, rules.min_leaf)
+        known = line.size_between(line.starts, line.ends) / line.size_unit
+        least = least_side(known, rules.n_classes, rules.min_leaf)
     margin = np.ceil((least - EPSILON) * line.size_unit).astype(np.int64)
+    if (running_size := line.running_size) is None:  # each item counts as 1, so strike out a few at each end
+        inside = np.ones(len(line.ranks), dtype=bool)
+        inside[ranges(line.starts, margin - 1)] = inside[ranges(line.ends - margin, margin)] = False
+        return inside
+    before, after = running_size.take(line.starts), running_size.take(line.ends)
     lowest, highest = before + margin, after - margin
     if rules.c45 and not line.is_binned:  # C4.5 also wants as many entries, however heavy they are
         highest[2 * least - (line.ends - line.starts) > EPSILON] = -1

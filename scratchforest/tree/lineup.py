@@ -28,7 +28,7 @@ class Lineup(NamedTuple):
     changes: np.ndarray  # (n_items,) whether the next item is of the same candidate, with another known value
     mixed: np.ndarray  # (n_items,) False where this value and the next surely hold one class between them
     running: np.ndarray  # (n_words, n_items + 1) the packed class weights of all earlier items
-    running_size: np.ndarray | None  # (n_items + 1,) their size; None if any one item is enough for a leaf
+    running_size: np.ndarray | None  # (n_items + 1,) their size; None if each item may count as 1
     size_unit: float  # a size of 1 in `running_size`, which is in fixed point
     is_binned: bool
 
@@ -50,12 +50,11 @@ def line_up(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing,
     binned = n_bins.sum() * packing.n_words <= BINS_PER_ENTRY * ranks.size
     # A histogram forgets how many entries there were, which C4.5 must know if one can weigh more than 1.
     binned &= not rules.c45 or sizes is None or sizes.max() <= 1
-    sizes_matter = rules.min_leaf > 1 or rules.c45
     if sizes is not None:
         unit = fixed_point(sizes.sum() * len(tried))
         sizes = (sizes * unit).astype(np.int64)
     if binned:
-        sizes = np.ones(ranks.shape[1], dtype=np.int64) if sizes is None and sizes_matter else sizes
+        sizes = np.ones(ranks.shape[1], dtype=np.int64) if sizes is None and rules.sizes_matter else sizes
         lengths, ranks, changes, mixed, words, sizes = count_into_bins(front, ranks, n_bins, packing, sizes)
     else:
         lengths, ranks, changes, mixed, words, sizes = sort_entries(front, ranks, packing, sizes)
@@ -66,23 +65,9 @@ def line_up(front: Frontier, tried: np.ndarray, table: Ranked, packing: Packing,
     if table.has_gaps:
         changes &= ranks != 0
         starts += np.add.reduceat(ranks == 0, starts, dtype=np.intp)
-    if sizes is None:
-        running_size = np.arange(len(ranks) + 1) if sizes_matter else None
-    else:
-        (running_size,) = _running_sum(sizes[None])
-    return Lineup(
-        tried.ravel(),
-        lengths,
-        starts,
-        ends,
-        ranks,
-        changes,
-        mixed,
-        _running_sum(words),
-        running_size,
-        unit,
-        binned,
-    )
+    running, running_size = _running_sum(words), None if sizes is None else _running_sum(sizes[None])[0]
+    features = tried.ravel()
+    return Lineup(features, lengths, starts, ends, ranks, changes, mixed, running, running_size, unit, binned)
 
 
 def _running_sum(amounts: np.ndarray) -> np.ndarray:

@@ -35,6 +35,11 @@ class Rules(NamedTuple):
         """Gains closer than this are tied. In a forest it only has to absorb rounding."""
         return EPSILON if self.c45 else 1e-10
 
+    @property
+    def sizes_matter(self) -> bool:
+        """Whether one whole row can be too little for a leaf."""
+        return self.min_leaf > 1 or self.c45
+
     def may_split(self, counts: np.ndarray, size: np.ndarray, depth: int) -> np.ndarray:
         """Whether nodes with (n_classes, ...) `counts` are mixed, large and shallow enough to be searched."""
         mixed = counts.sum(axis=0) - counts.max(axis=0) >= EPSILON
