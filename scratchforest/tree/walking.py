@@ -61,7 +61,7 @@ def walk(routes: Routes, X: Rows, offsets: np.ndarray, starts: np.ndarray) -> np
 def _step(routes: Routes, X: Rows, offsets: np.ndarray, features: np.ndarray, at: np.ndarray) -> np.ndarray:
     """One level down. A child comes after its parent, so a walker that is pointed to node 0 stays put."""
     nodes, cells = routes.nodes, offsets + features
-    values = X.cells.take(cells, mode="wrap")
+    values = X.cells.take(cells, mode="clip")
     goes_right = values > nodes.threshold.take(at, mode="wrap")  # false where either is NaN
     if X.codes is None:
         below = nodes.first_child.take(at, mode="wrap")  # that of a leaf is itself
