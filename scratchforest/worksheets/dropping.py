@@ -4,20 +4,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scratchforest.selection.selector import ROUNDING, Selector, weight_held
+from scratchforest.selection.selector import ROUNDING, Selector, best_first, weight_held
 from scratchforest.worksheets.digits import exact, label
 from scratchforest.worksheets.sheet import Worksheet
 
 
 def ranking(weights: np.ndarray) -> list[int]:
     """Columns by falling weight, and then by position. Those without a weight (NaN) are left out."""
-    return sorted(np.flatnonzero(~np.isnan(weights)).tolist(), key=lambda j: (-weights[j], j))
+    weighed = np.flatnonzero(~np.isnan(weights))
+    return weighed[best_first(weights[weighed])].tolist()
 
 
 def write_selection(sheet: Worksheet, selector: Selector, names: Sequence[str]) -> None:
     """The first pass in full, and the outcome of any later ones.
 
-    It starts from the stored weights, which the caller verifies: rounding may rank equal weights either way.
+    It starts from the stored weights, which the caller verifies.
     """
     sheet.stage("Which columns are kept")
     kept, latest, sizes = list(range(len(names))), np.zeros(len(names)), []
