@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from scratchforest.core.errors import InputError
-from scratchforest.core.estimator import Estimator, clone
 from scratchforest.core.inputs import as_weights
 from scratchforest.core.table import Table
 from scratchforest.ensemble.model_files.layout import Unsaved
 from scratchforest.ensemble.pipeline import Pipeline
 from scratchforest.ensemble.steps import as_input, resampled_weights
 from scratchforest.worksheets.dispatch import OtherRowsError, audit, find_writer, name_of
+from scratchforest.worksheets.refit import with_same_draws
 from scratchforest.worksheets.sheet import Worksheet
 
 
@@ -40,10 +40,7 @@ def write_pipeline(
         inner = _audit_step(part, rows, y, own)
         sheet.nest(name_of(part), inner, whole=part is chosen and (step is not None or bool(options)))
         if hasattr(part, "fit_resample"):
-            again = clone(part)
-            if isinstance(part, Estimator) and hasattr(part, "seed_"):
-                again.set_params(random_state=part.seed_)
-            (rows, y) = again.fit_resample(rows, y)
+            rows, y = with_same_draws(part).fit_resample(rows, y)
             weights = resampled_weights(weights, part)
         elif part is not pipeline[-1]:
             rows = part.transform(rows)

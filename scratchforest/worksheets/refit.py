@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from scratchforest.core.errors import ScratchforestWarning
-from scratchforest.core.estimator import Estimator, clone
+from scratchforest.core.estimator import Estimator, Part, clone
 from scratchforest.worksheets.comparison import Comparison
 from scratchforest.worksheets.sheet import Worksheet
 
@@ -20,12 +20,18 @@ Fitted = TypeVar("Fitted", bound=Estimator)
 
 def refitted(sheet: Worksheet, fitted: Fitted, fit: Callable[[Fitted], object]) -> Fitted:
     """A copy of `fitted` on which `fit` has run with the same draws. `check` will compare the two."""
-    again = clone(fitted)
-    if hasattr(fitted, "seed_"):
-        again.set_params(random_state=fitted.seed_)
+    again = with_same_draws(fitted)
     with quietly():
         fit(again)
     sheet.verify_later(lambda: _compare("", again, fitted))
+    return again
+
+
+def with_same_draws(fitted: Part) -> Part:
+    """An unfitted copy. If it is one of ours, it has the seed that the fit used."""
+    again = clone(fitted)
+    if isinstance(again, Estimator) and hasattr(fitted, "seed_"):
+        again.set_params(random_state=fitted.seed_)
     return again
 
 
