@@ -22,6 +22,13 @@ def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return shifts + np.arange(len(shifts))
 
 
+def renumber(positions: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique` with its inverse, for `positions` below `n`, but without sorting."""
+    used = np.zeros(n, dtype=bool)
+    used[positions] = True
+    return np.flatnonzero(used), np.cumsum(used)[positions] - 1
+
+
 def blocks(length: int, size: int) -> list[slice]:
     """`range(length)` as slices of `size`, or of 1 if that is 0. The last may be shorter.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from scratchforest.core.equations import equation
-from scratchforest.core.segments import starts_of
+from scratchforest.core.segments import renumber, starts_of
 from scratchforest.core.table import Table
 from scratchforest.tree.frontier import join
 from scratchforest.tree.nodes import Nodes
@@ -33,8 +33,8 @@ class Pieces(NamedTuple):
 
     def renumbered(self) -> tuple[np.ndarray, "Pieces"]:
         """The walkers that have pieces here, and the same pieces with those walkers numbered from 0."""
-        is_split = np.bincount(self.walker) > 0
-        return is_split.nonzero()[0], self._replace(walker=(is_split.cumsum() - 1).take(self.walker))
+        split, walker = renumber(self.walker, self.walker.max() + 1)
+        return split, self._replace(walker=walker)
 
 
 NO_PIECES = Pieces(np.zeros(0, dtype=np.intp), np.zeros(0, dtype=np.intp), np.zeros(0))

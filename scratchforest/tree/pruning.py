@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.segments import starts_of
+from scratchforest.core.segments import renumber, starts_of
 from scratchforest.core.table import Table
 from scratchforest.tree.frontier import join
 from scratchforest.tree.nodes import Nodes
@@ -163,10 +163,9 @@ class Pruner:
 
     def _count(self, placed: Placed) -> tuple[np.ndarray, np.ndarray]:
         """The nodes that hold any of the rows, and their (n_classes, n_nodes) class weights."""
-        holds = np.zeros(self.tree.n_nodes, dtype=bool)
-        holds[placed.at] = True
-        touched, n_classes = holds.nonzero()[0], len(self.tree.counts)
-        cells = (holds.cumsum() - 1)[placed.at] * n_classes + self.labels[placed.rows]
+        touched, which = renumber(placed.at, self.tree.n_nodes)
+        n_classes = len(self.tree.counts)
+        cells = which * n_classes + self.labels[placed.rows]
         return touched, np.bincount(cells, placed.weights, len(touched) * n_classes).reshape(-1, n_classes).T
 
     def _merged(self, placed: Placed) -> Placed:

@@ -31,7 +31,7 @@ class Routes:
     @cached_property
     def signs(self) -> np.ndarray:
         """(n_signs,) every test's signs, end to end."""
-        signs = np.zeros(self.first_sign.max() + max(1 + MOST_LISTED, self._n_signs.max()), dtype=np.int32)
+        signs = np.zeros(self.first_sign.max() + 1 + MOST_LISTED, dtype=np.int32)
         children, parents = self._families()
         listed = (~self.is_wide.take(self.nodes.feature.take(parents))).nonzero()[0]
         children, parents = children.take(listed), parents.take(listed)

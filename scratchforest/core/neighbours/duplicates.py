@@ -37,10 +37,3 @@ def count_earlier(groups: np.ndarray) -> np.ndarray:
     earlier = np.empty_like(order)
     earlier[order] = np.arange(len(groups)) - starts_of(sizes)[groups[order]]
     return earlier
-
-
-def renumber(positions: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique` with its inverse, for `positions` below `n`, but without sorting."""
-    used = np.zeros(n, dtype=bool)
-    used[positions] = True
-    return np.flatnonzero(used), np.cumsum(used)[positions] - 1

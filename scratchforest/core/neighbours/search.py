@@ -6,12 +6,13 @@ from typing import Literal
 import numpy as np
 
 from scratchforest.core.memory import keep_freed_memory
-from scratchforest.core.neighbours.duplicates import count_earlier, first_copies, renumber
+from scratchforest.core.neighbours.duplicates import count_earlier, first_copies
 from scratchforest.core.neighbours.euclidean import Euclidean
 from scratchforest.core.neighbours.kdtree import KDTree
 from scratchforest.core.neighbours.manhattan import Manhattan
 from scratchforest.core.neighbours.shortlist import Shortlist
 from scratchforest.core.neighbours.space import Space
+from scratchforest.core.segments import renumber
 
 MOST_QUERIES = 2**16  # searched together; the shortlist numbers them in 16 bits
 LEAF = 512  # candidates in one leaf, if there are many queries

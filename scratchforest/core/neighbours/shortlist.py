@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scratchforest.core.neighbours.duplicates import renumber
 from scratchforest.core.neighbours.estimates import Estimate
 from scratchforest.core.neighbours.ties import MOST_SLACK, Rounding, by_query
-from scratchforest.core.segments import blocks, starts_of
+from scratchforest.core.segments import blocks, renumber, starts_of
 
 MOST_PAIRS = 2**19  # pairs that may be added before the shortlist is cut back to k a query
 BLUR = 0.1  # an estimate is of no use to a query if its error is this share of the k-th distance
